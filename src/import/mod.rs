@@ -1,0 +1,1 @@
+//! Files to series, with notes on how they were read.
