@@ -1,11 +1,22 @@
 //! Level shifts in a sparsely sampled series, found by borrowing from related series.
 
+pub mod analysis;
+#[cfg(feature = "site")]
+pub mod chart;
 pub mod import;
+#[cfg(feature = "js-api")]
+mod js;
+pub mod lab;
 pub mod limits;
 mod note;
 mod numbers;
 pub mod series;
+pub mod solve;
+pub mod transfer;
 pub mod wording;
+#[cfg(feature = "site")]
+pub mod worker;
+pub mod workspace;
 
 pub use note::Note;
 pub use numbers::Numbers;

@@ -1,8 +1,44 @@
-use std::{ops::Deref, sync::Arc};
+use std::{cell::RefCell, collections::HashMap, ops::Deref, sync::Arc};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 /// A shared, immutable run of numbers, in which NaN marks a missing value. Cloning copies nothing.
+///
+/// It serialises as a sequence, or within [`Numbers::set_aside`] as a mere index.
 #[derive(Clone, Debug, Default)]
 pub struct Numbers(Arc<Vec<f64>>);
+
+#[derive(Default)]
+struct SideTable {
+    arrays: Vec<Numbers>,
+    index_by_identity: HashMap<usize, usize>,
+}
+
+thread_local! {
+    static SIDE_TABLE: RefCell<Option<SideTable>> = const { RefCell::new(None) };
+}
+
+impl Numbers {
+    /// The same for clones of one another, for as long as any of them lives.
+    pub fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
+    /// Runs a serialisation, and returns the distinct arrays that it met in place of writing them out.
+    /// They can then travel as raw bytes, and stay shared on the other side.
+    pub fn set_aside<T>(serialize: impl FnOnce() -> T) -> (T, Vec<Self>) {
+        SIDE_TABLE.set(Some(SideTable::default()));
+        (serialize(), SIDE_TABLE.take().unwrap_or_default().arrays)
+    }
+
+    /// Runs the deserialisation that undoes [`Self::set_aside`].
+    pub fn put_back<T>(arrays: Vec<Self>, deserialize: impl FnOnce() -> T) -> T {
+        SIDE_TABLE.set(Some(SideTable { arrays, ..SideTable::default() }));
+        let value = deserialize();
+        SIDE_TABLE.take();
+        value
+    }
+}
 
 impl Deref for Numbers {
     type Target = [f64];
@@ -28,25 +64,35 @@ impl FromIterator<f64> for Numbers {
 impl PartialEq for Numbers {
     fn eq(&self, other: &Self) -> bool {
         let same = |(a, b): (&f64, &f64)| a == b || (a.is_nan() && b.is_nan());
-        Arc::ptr_eq(&self.0, &other.0) || (self.len() == other.len() && self.iter().zip(other.iter()).all(same))
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.len() == other.len() && self.iter().zip(other.iter()).all(same))
     }
 }
 
-// In a browser these cross as typed arrays instead: see `js::arrays`.
-#[cfg(not(all(feature = "js", target_arch = "wasm32")))]
-mod as_sequence {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    impl Serialize for super::Numbers {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.collect_seq(self.iter())
+impl Serialize for Numbers {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let index = SIDE_TABLE.with_borrow_mut(|table| {
+            let SideTable { arrays, index_by_identity } = table.as_mut()?;
+            Some(*index_by_identity.entry(self.identity()).or_insert_with(|| {
+                arrays.push(self.clone());
+                arrays.len() - 1
+            }))
+        });
+        match index {
+            Some(index) => serializer.serialize_u32(index as u32),
+            None => serializer.collect_seq(self.iter()),
         }
     }
+}
 
-    impl<'de> Deserialize<'de> for super::Numbers {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+impl<'de> Deserialize<'de> for Numbers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if SIDE_TABLE.with_borrow(Option::is_none) {
             let values = Vec::<Option<f64>>::deserialize(deserializer)?;
-            Ok(values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect())
+            return Ok(values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect());
         }
+        let index = u32::deserialize(deserializer)? as usize;
+        let array = SIDE_TABLE.with_borrow(|table| table.as_ref()?.arrays.get(index).cloned());
+        array.ok_or_else(|| D::Error::custom(format_args!("array {index} is missing")))
     }
 }

@@ -35,7 +35,8 @@ impl Cadence {
         }
         // Readings taken once a day count by the day, whatever the hour.
         if median >= 0.8 * DAY && share(&pairs, |&(from, to)| day_start(from) < day_start(to)) >= 0.98 {
-            let mut days: Vec<f64> = pairs.iter().map(|&(from, to)| day_start(to) - day_start(from)).collect();
+            let mut days: Vec<f64> =
+                pairs.iter().map(|&(from, to)| day_start(to) - day_start(from)).collect();
             days.retain(|&step| step > 0.0);
             days.sort_by(f64::total_cmp);
             if steps.iter().any(|step| (step - median).abs() > SECOND) || median % DAY == 0.0 {
@@ -95,9 +96,14 @@ impl Cadence {
             Self::Every(WEEK) => "weekly",
             Self::Every(HOUR) => "hourly",
             Self::Every(step) => {
-                let units = [(WEEK, "week"), (DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (SECOND, "second")];
-                let (unit, noun) = units.into_iter().find(|(unit, _)| step % unit == 0.0).unwrap_or((1.0, "millisecond"));
-                return format!("every {}", if step == unit { noun.to_owned() } else { counted((step / unit) as usize, noun) });
+                let units =
+                    [(WEEK, "week"), (DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (SECOND, "second")];
+                let (unit, noun) =
+                    units.into_iter().find(|(unit, _)| step % unit == 0.0).unwrap_or((1.0, "millisecond"));
+                return format!(
+                    "every {}",
+                    if step == unit { noun.to_owned() } else { counted((step / unit) as usize, noun) }
+                );
             }
             Self::Irregular(_) => "irregular",
         };
@@ -152,7 +158,9 @@ fn months_between(pairs: &[(f64, f64)]) -> Option<i32> {
         let months = pairs.iter().map(|pair| apart(1, pair)).fold(0, gcd);
         return Some(if months % 12 == 0 { months } else { gcd(months, 12) });
     }
-    [12, 3, 1].into_iter().find(|&months| are_distinct(months) && share(pairs, |pair| apart(months, pair) == 1) >= 0.75)
+    [12, 3, 1]
+        .into_iter()
+        .find(|&months| are_distinct(months) && share(pairs, |pair| apart(months, pair) == 1) >= 0.75)
 }
 
 fn gcd(a: i32, b: i32) -> i32 {

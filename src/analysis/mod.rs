@@ -1,0 +1,48 @@
+//! A typed request in, a typed report out.
+//!
+//! A [`Session`] keeps every stage of its last answer, so that a changed setting recomputes only
+//! what depends on it.
+
+mod fitting;
+mod headline;
+mod options;
+mod report;
+mod request;
+mod selection;
+mod session;
+mod stage;
+mod trace;
+mod views;
+
+pub use fitting::Fit;
+pub use options::EstimateOptions;
+pub use report::{Answer, DeviationView, Outcome, PanelView, Report, ReportUpdate, SourceView, Tuning};
+pub use request::{Borrow, Estimator, Lambda, Request, Settings, Threshold};
+pub use selection::{Selection, Verdict};
+pub use session::{Estimate, Session};
+pub use trace::Trace;
+
+use crate::series::SeriesError;
+use crate::solve::SolveError;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum AnalysisError {
+    #[error(transparent)]
+    Series(#[from] SeriesError),
+    #[error(transparent)]
+    Solve(#[from] SolveError),
+    /// A setting is out of its range.
+    #[error("{name} is {value}, but must be {range}")]
+    Setting { name: &'static str, value: f64, range: String },
+    /// Options that do not go together.
+    #[error("options: {0}")]
+    Conflict(&'static str),
+}
+
+/// Hears what is being worked on, and the share of that which is done.
+pub type Progress<'a> = &'a mut dyn FnMut(&str, f64);
+
+/// The chosen estimator's fit, for one request.
+pub fn estimate(request: &Request) -> Result<Estimate, AnalysisError> {
+    Session::default().estimate(request, &mut |_, _| {})
+}

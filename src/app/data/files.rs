@@ -1,0 +1,132 @@
+//! Adding and removing files, and what was noted in reading them.
+
+use leptos::prelude::*;
+use terrace::wording::{counted, listed};
+use terrace::workspace::{ColumnChoice, DataFile, Example, Origin, Workspace};
+
+use crate::loading::{Loader, Refusal};
+use crate::store::Store;
+use crate::widgets::{Progress, Select};
+
+#[component]
+pub fn Files(store: Store, loader: Loader) -> impl IntoView {
+    let pick = move |input: web_sys::HtmlInputElement| {
+        input.files().iter().for_each(|files| loader.add_files(files));
+        // Otherwise the same file could not be picked twice in a row.
+        input.set_value("");
+    };
+    let refusal = |Refusal { file, message }| view! { <p class="problem" role="alert"><strong>{file}</strong>" was not added. "{message}</p> };
+    let reading = Signal::derive(move || format!("Reading {}", loader.current.get().unwrap_or_default()));
+    let has_own_files = Memo::new(move |_| {
+        store.with(|workspace| !workspace.is_example() && !workspace.data.files.is_empty())
+    });
+    view! {
+        <div class="group">
+            <h2>"Data"</h2>
+            <label class="picker">
+                <input class="unseen" type="file" multiple on:change:target=move |event| pick(event.target()) />
+                <strong>"Add files"</strong>
+                <span>"or drop or paste them here. They never leave this browser."</span>
+            </label>
+            <Progress activity=loader.link.activity doing=reading cancel=move || loader.cancel() />
+            {move || loader.refusals.get().into_iter().map(refusal).collect_view()}
+            <Show when=move || has_own_files.get() fallback=move || view! { <Examples store /> }>
+                <FileList store />
+                <SharedColumn store />
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+fn Examples(store: Store) -> impl IntoView {
+    let open = Memo::new(move |_| {
+        let data = store.data.get();
+        Example::ALL
+            .into_iter()
+            .find(|example| data.files.first().is_some_and(|file| file.name == example.title()))
+    });
+    let options = Signal::derive(move || {
+        let prompt = open.get().is_none().then(|| (None, "Choose one…".to_owned()));
+        prompt
+            .into_iter()
+            .chain(Example::ALL.map(|example| (Some(example), example.title().to_owned())))
+            .collect()
+    });
+    let credit = move || match &store.data.read().files.first()?.origin {
+        Origin::Example { credit } => Some(credit.clone()),
+        Origin::Read(_) => None,
+    };
+    let set = move |example: Option<Example>| {
+        example.into_iter().for_each(|example| store.edit(|workspace| *workspace = example.open()))
+    };
+    view! {
+        <Select label="Example" options value=open set />
+        <p class="aside">{credit}</p>
+    }
+}
+
+#[component]
+fn FileList(store: Store) -> impl IntoView {
+    let summary = move || {
+        let data = store.data.get();
+        let notes: usize = data.files.iter().map(|file| file.contents.notes.len()).sum();
+        let noted = if notes > 0 { format!(", {}", counted(notes, "note")) } else { String::new() };
+        format!("{}{noted}", counted(data.files.len(), "file"))
+    };
+    let row = move |file: DataFile| {
+        let notes = file
+            .contents
+            .notes
+            .iter()
+            .map(|note| view! { <p class="aside">{note.message.clone()}</p> })
+            .collect_view();
+        let remove = move |_| store.edit(|workspace| workspace.remove_file(file.id));
+        view! {
+            <li>
+                <span title=file.name.clone()>{file.name.clone()}</span>
+                <button class="quiet" aria-label=format!("Remove {}", file.name) on:click=remove>"Remove"</button>
+                {notes}
+            </li>
+        }
+    };
+    view! {
+        <details class="files">
+            <summary>{summary}</summary>
+            <ul>{move || store.data.get().files.iter().cloned().map(row).collect_view()}</ul>
+            <button on:click=move |_| store.edit(|workspace| *workspace = Workspace::default())>"Remove all"</button>
+        </details>
+    }
+}
+
+/// With several files of one shape, one choice picks the column in all.
+#[component]
+fn SharedColumn(store: Store) -> impl IntoView {
+    let options = Signal::derive(move || {
+        let named = store
+            .listing
+            .get()
+            .shared_columns
+            .iter()
+            .map(|name| (Some(name.clone()), name.clone()))
+            .collect::<Vec<_>>();
+        named.into_iter().chain([(None, "All columns".to_owned())]).collect()
+    });
+    let value = Memo::new(move |_| store.listing.get().column.clone());
+    let set = move |name: Option<String>| {
+        store.edit(|workspace| workspace.choose_column(name.map_or(ColumnChoice::All, ColumnChoice::Named)))
+    };
+    let lacking = move || {
+        let listing = store.listing.get();
+        let column = listing.column.as_ref().filter(|_| !listing.lacking.is_empty())?;
+        Some(
+            view! { <p class="caution">{format!("No numbers for {column} in {}.", listed(&listing.lacking, 6))}</p> },
+        )
+    };
+    view! {
+        <Show when=move || !store.listing.read().shared_columns.is_empty()>
+            <Select label="Column to take from each file" options value set />
+            {lacking}
+        </Show>
+    }
+}

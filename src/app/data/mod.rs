@@ -1,0 +1,24 @@
+//! The data panel: what is loaded, and the part that each series plays.
+
+mod files;
+mod series_list;
+mod target;
+
+use leptos::prelude::*;
+
+use crate::analysis::Analysis;
+use crate::loading::Loader;
+use crate::store::Store;
+
+#[component]
+pub fn DataPanel(store: Store, loader: Loader, analysis: Analysis) -> impl IntoView {
+    view! {
+        <section class="side data" aria-label="Data">
+            <files::Files store loader />
+            <Show when=move || store.listing.read().target().is_some()>
+                <target::TargetControls store analysis />
+                <series_list::SeriesList store analysis />
+            </Show>
+        </section>
+    }
+}

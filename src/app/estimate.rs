@@ -1,0 +1,31 @@
+//! The Estimate screen.
+
+use leptos::prelude::*;
+
+use crate::analysis::Analysis;
+use crate::data::DataPanel;
+use crate::link::Activity;
+use crate::loading::Loader;
+use crate::results::{Evidence, Fit};
+use crate::settings::SettingsPanel;
+use crate::store::Store;
+
+#[component]
+pub fn EstimateScreen(store: Store, loader: Loader) -> impl IntoView {
+    let analysis = Analysis::new(
+        Signal::derive(move || store.with(Clone::clone).request(&store.listing.read())),
+        Signal::derive(move || store.with(|workspace| workspace.settings.clone())),
+        Callback::new(move |settings| store.edit(|workspace| workspace.settings = settings)),
+    );
+    let is_busy = move || {
+        matches!(*analysis.link.activity.read(), Activity::Working(_)) || loader.current.read().is_some()
+    };
+    view! {
+        <main class="screen" class:stale=move || analysis.is_stale() aria-busy=move || is_busy().to_string()>
+            <Fit analysis />
+            <DataPanel store loader analysis />
+            <SettingsPanel analysis />
+            <Evidence analysis />
+        </main>
+    }
+}

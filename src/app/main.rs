@@ -1,0 +1,18 @@
+//! The page. It holds no statistics: it turns choices into requests, and reports into views.
+
+mod analysis;
+mod data;
+mod display;
+mod estimate;
+mod link;
+mod loading;
+mod results;
+mod settings;
+mod shared;
+mod shell;
+mod store;
+mod widgets;
+
+fn main() {
+    leptos::mount::mount_to_body(shell::Shell);
+}

@@ -1,0 +1,29 @@
+//! The views of a report.
+
+mod changes;
+mod deviations;
+mod fit;
+mod sources;
+mod time_chart;
+
+use leptos::prelude::*;
+
+use crate::analysis::Analysis;
+pub use fit::Fit;
+
+/// What lies behind the answer.
+#[component]
+pub fn Evidence(analysis: Analysis) -> impl IntoView {
+    let has_report = Memo::new(move |_| analysis.outcome.read().is_some());
+    let has_sources =
+        Memo::new(move |_| analysis.panel.read().as_ref().is_some_and(|panel| !panel.sources.is_empty()));
+    view! {
+        <div class="evidence" hidden=move || !has_report.get()>
+            <changes::Changes analysis />
+            {move || has_sources.get().then(|| view! {
+                <sources::Sources analysis />
+                <deviations::Deviations analysis />
+            })}
+        </div>
+    }
+}

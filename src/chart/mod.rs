@@ -1,0 +1,14 @@
+//! Charts, described as data and drawn on any plotters backend.
+
+pub mod estimate;
+mod frame;
+mod marks;
+mod pen;
+mod plot;
+mod theme;
+mod ticks;
+
+pub use frame::Frame;
+pub use pen::{Align, Surface};
+pub use plot::{Axis, Cell, Layer, Mark, Plot, Shape, Ticks};
+pub use theme::{Ink, Theme};

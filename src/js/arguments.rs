@@ -1,0 +1,147 @@
+//! JavaScript values to Rust ones, with errors that name the argument.
+
+use js_sys::{Array, ArrayBuffer, Float64Array, Object, Reflect};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+use crate::Series;
+use crate::limits::VALUES;
+
+const DEEPEST_OPTION: usize = 8;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = ["Object", "prototype", "toString"], js_name = call)]
+    fn tag(value: &JsValue) -> String;
+}
+
+pub fn must_be(name: &str, wanted: &str, found: &JsValue) -> JsError {
+    let found = match (found.as_f64(), found.as_string()) {
+        (Some(number), _) => number.to_string(),
+        (_, Some(text)) => format!("the text {text:?}"),
+        _ => class_of(found).to_lowercase(),
+    };
+    JsError::new(&format!("{name} must be {wanted}, not {found}"))
+}
+
+/// "Float64Array", "Null". Unlike `instanceof`, this also knows values from another frame or context.
+pub fn class_of(value: &JsValue) -> String {
+    tag(value).trim_start_matches("[object ").trim_end_matches(']').to_owned()
+}
+
+fn is_typed_array(value: &JsValue) -> bool {
+    ArrayBuffer::is_view(value)
+        && !matches!(class_of(value).as_str(), "DataView" | "BigInt64Array" | "BigUint64Array")
+}
+
+pub fn is_list(value: &JsValue) -> bool {
+    Array::is_array(value) || is_typed_array(value)
+}
+
+pub fn property(object: &JsValue, key: &str) -> Option<JsValue> {
+    Reflect::get(object, &key.into()).ok().filter(|value| !value.is_null_or_undefined())
+}
+
+pub fn number(value: &JsValue, name: &str) -> Result<f64, JsError> {
+    value.as_f64().ok_or_else(|| must_be(name, "a number", value))
+}
+
+pub fn list<'a>(value: &'a JsValue, name: &str) -> Result<&'a Array, JsError> {
+    if Array::is_array(value) { Ok(value.unchecked_ref()) } else { Err(must_be(name, "an array", value)) }
+}
+
+pub fn numbers(value: &JsValue, name: &str) -> Result<Vec<f64>, JsError> {
+    if !is_list(value) {
+        return Err(must_be(name, "an array of numbers", value));
+    }
+    let items: &Array = value.unchecked_ref();
+    VALUES.check(items.length().into()).map_err(|error| JsError::new(&format!("{name}: {error}")))?;
+    if is_typed_array(value) {
+        // The copy converts from any type of element.
+        return Ok(value.unchecked_ref::<Float64Array>().to_vec());
+    }
+    let read = |(i, item): (usize, JsValue)| match item.as_f64() {
+        Some(number) => Ok(number),
+        None if item.is_null_or_undefined() => Ok(f64::NAN),
+        None => Err(must_be(&format!("{name}[{i}]"), "a number or null", &item)),
+    };
+    items.iter().enumerate().map(read).collect()
+}
+
+/// A series, or bare values that get `default_name`.
+pub fn series(value: &JsValue, name: &str, default_name: &str) -> Result<Series, JsError> {
+    if is_list(value) {
+        return Ok(Series::undated(default_name, numbers(value, name)?));
+    }
+    let values = property(value, "values")
+        .ok_or_else(|| must_be(name, "an array of numbers or a series with values", value))?;
+    let times =
+        property(value, "times").map(|times| numbers(&times, &format!("{name}.times"))).transpose()?;
+    let own_name = match property(value, "name") {
+        Some(text) => text.as_string().ok_or_else(|| must_be(&format!("{name}.name"), "text", &text))?,
+        None => default_name.to_owned(),
+    };
+    let values = numbers(&values, &format!("{name}.values"))?;
+    Ok(Series { name: own_name, values: values.into(), times: times.map(Into::into) })
+}
+
+/// Checked options. Those in `arrays` are left for the caller to read, without a detour through JSON.
+///
+/// They go through JSON because serde-wasm-bindgen never sees a key that it does not expect.
+pub fn options<T: DeserializeOwned>(value: &JsValue, arrays: &[&str]) -> Result<T, JsError> {
+    let json = match class_of(value).as_str() {
+        "Undefined" | "Null" => Value::Object(Default::default()),
+        "Object" => object_to_json(value, "options", arrays, 0)?,
+        _ => return Err(must_be("options", "an object", value)),
+    };
+    serde_path_to_error::deserialize(json).map_err(|error| {
+        let path = error.path().iter().next().map(|_| format!(".{}", error.path())).unwrap_or_default();
+        let cause = error
+            .inner()
+            .to_string()
+            .replace("unknown field", "unknown option")
+            .replace("unknown variant", "unknown value");
+        JsError::new(&format!(
+            "options{path}: {}",
+            cause
+                .replace("usize", "a whole number from 0")
+                .replace("u64", "a whole number from 0")
+                .replace("f64", "a number")
+        ))
+    })
+}
+
+fn object_to_json(object: &JsValue, name: &str, skipped: &[&str], depth: usize) -> Result<Value, JsError> {
+    let keys = Object::keys(object.unchecked_ref::<Object>())
+        .iter()
+        .filter_map(|key| key.as_string())
+        .collect::<Vec<_>>();
+    let entries = keys.into_iter().filter(|key| !skipped.contains(&key.as_str())).filter_map(|key| {
+        let value = to_json(&property(object, &key)?, &format!("{name}.{key}"), depth + 1);
+        Some(value.map(|value| (key, value)))
+    });
+    Ok(Value::Object(entries.collect::<Result<_, _>>()?))
+}
+
+fn to_json(value: &JsValue, name: &str, depth: usize) -> Result<Value, JsError> {
+    if let Some(number) = value.as_f64() {
+        return match number {
+            _ if !number.is_finite() => Err(must_be(name, "finite", value)),
+            _ if number.fract() == 0.0 && number.abs() < 9e15 => Ok((number as i64).into()),
+            _ => Ok(number.into()),
+        };
+    }
+    match class_of(value).as_str() {
+        "String" => Ok(value.as_string().into()),
+        "Boolean" => Ok(value.as_bool().into()),
+        "Null" | "Undefined" => Ok(Value::Null),
+        _ if depth > DEEPEST_OPTION => Err(JsError::new(&format!("{name} is nested too deeply"))),
+        "Object" => object_to_json(value, name, &[], depth),
+        _ if is_list(value) => {
+            let items = value.unchecked_ref::<Array>().iter().enumerate();
+            items.map(|(i, item)| to_json(&item, &format!("{name}[{i}]"), depth + 1)).collect()
+        }
+        _ => Err(must_be(name, "plain data", value)),
+    }
+}

@@ -1,0 +1,138 @@
+use super::calendar::weekday;
+use super::{Aligned, Bins, Cadence, Framing, Series, SeriesError, observed_range};
+use crate::wording::{counted, listed};
+use crate::{Note, limits};
+
+/// The target and its sources, on the target's bins.
+#[derive(Clone, Debug)]
+pub struct Panel {
+    pub bins: Bins,
+    pub target: Column,
+    pub sources: Vec<Column>,
+}
+
+/// One series of a panel.
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: String,
+    pub aligned: Aligned,
+    /// The bins in which both this and the target were observed.
+    pub shared_bins: usize,
+    /// What was missing or went unused. The messages leave out the series' name.
+    pub notes: Vec<Note>,
+}
+
+impl Panel {
+    pub fn new(target: &Series, sources: &[Series], framing: &Framing) -> Result<Self, SeriesError> {
+        limits::SOURCES.check(sources.len() as u64)?;
+        limits::VALUES
+            .check(sources.iter().chain([target]).map(|series| series.values.len() as u64).sum())?;
+        target.check("target")?;
+        for (k, source) in sources.iter().enumerate() {
+            source.check(&format!("sources[{k}]"))?;
+        }
+        let (bins, aligned) = framing.frame(target)?;
+        limits::CELLS.check(bins.len() as u64 * sources.len() as u64)?;
+        let sources = sources.iter().map(|source| Column::source(source, &bins, &aligned)).collect();
+        Ok(Self { target: Column::target(target, &bins, aligned), sources, bins })
+    }
+
+    /// The target's value in each bin.
+    pub fn y(&self) -> &[f64] {
+        &self.target.aligned.means
+    }
+}
+
+impl Column {
+    fn target(target: &Series, bins: &Bins, aligned: Aligned) -> Self {
+        let is_due = |bin: usize| bins.cadence != Some(Cadence::Weekdays) || weekday(bins.stamps[bin]) < 5;
+        let gaps: Vec<usize> =
+            (0..bins.len()).filter(|&bin| aligned.counts[bin] == 0.0 && is_due(bin)).collect();
+        let mut notes = Vec::new();
+        if let Some(&first) = gaps.first() {
+            let which = if gaps.len() == 1 { "at" } else { "the first at" };
+            let message = format!(
+                "{}, {which} {}. Gaps get no weight.",
+                counted(gaps.len(), "missing value"),
+                bins.label(first)
+            );
+            notes.push(Note::new("missing", message));
+        }
+        notes.extend(partly_covered(&aligned));
+        let shared_bins = aligned.counts.iter().filter(|&&count| count > 0.0).count();
+        Self { name: target.name.clone(), aligned, shared_bins, notes }
+    }
+
+    fn source(source: &Series, bins: &Bins, target: &Aligned) -> Self {
+        let aligned = Aligned::source(source, bins);
+        let shared_bins =
+            aligned.counts.iter().zip(&target.counts).filter(|&(&a, &b)| a > 0.0 && b > 0.0).count();
+        let mut notes = Vec::new();
+        if source.observed_range().is_empty() {
+            notes.push(Note::new("no-overlap", "It has no numbers."));
+        } else if shared_bins == 0 {
+            notes.push(Note::new("no-overlap", no_overlap(source, bins)));
+        } else {
+            notes.extend(by_position(source, bins));
+            notes.extend(unused(source, &aligned, bins));
+            let empty = aligned.counts.iter().filter(|&&count| count == 0.0).count();
+            if empty > 0 {
+                notes.push(Note::new(
+                    "missing",
+                    format!("No value in {empty} of the target's {}.", counted(bins.len(), "bin")),
+                ));
+            }
+            if source.cadence().is_none_or(|cadence| !matches!(cadence, Cadence::Irregular(_))) {
+                notes.extend(partly_covered(&aligned));
+            }
+        }
+        Self { name: source.name.clone(), aligned, shared_bins, notes }
+    }
+}
+
+fn partly_covered(aligned: &Aligned) -> Option<Note> {
+    let count = aligned.coverage.iter().filter(|&&share| 0.0 < share && share < 1.0).count();
+    (count > 0).then(|| {
+        Note::new("partial", format!("{} only partly covered, and weighted down.", counted(count, "bin")))
+    })
+}
+
+fn by_position(source: &Series, bins: &Bins) -> Option<Note> {
+    let message = match (source.times.is_some(), bins.cadence.is_some()) {
+        (false, true) => "It has no dates, so it is spread evenly over the target's span.",
+        (true, false) => "The target has no dates, so this is spread evenly over its span.",
+        _ => return None,
+    };
+    Some(Note::new("by-position", message))
+}
+
+fn no_overlap(source: &Series, bins: &Bins) -> String {
+    let (Some(times), Some(cadence), Some(_)) = (&source.times, source.cadence(), bins.cadence) else {
+        return "It has no value where the target has one.".to_owned();
+    };
+    let observed = source.observed_range();
+    let (from, to) = (cadence.label(times[observed.start]), cadence.label(times[observed.end - 1]));
+    let (start, end) = (bins.label(0), bins.label(bins.len() - 1));
+    format!(
+        "It does not overlap the target: it runs from {from} to {to}, and the target from {start} to {end}."
+    )
+}
+
+fn unused(source: &Series, aligned: &Aligned, bins: &Bins) -> Option<Note> {
+    let (times, cadence) = (source.times.as_ref().filter(|_| bins.cadence.is_some())?, source.cadence()?);
+    let used = aligned.points();
+    let (mut count, mut stretches) = (0, Vec::new());
+    for outside in [0..used.start, used.end..times.len()] {
+        let values = &source.values[outside.clone()];
+        let observed = observed_range(values);
+        let label = |point: usize| cadence.label(times[outside.start + point]);
+        count += values.iter().filter(|value| !value.is_nan()).count();
+        match observed.len() {
+            0..=2 => stretches.extend(observed.map(label)),
+            _ => stretches.push(format!("{} to {}", label(observed.start), label(observed.end - 1))),
+        }
+    }
+    let message =
+        format!("{} unused, outside the target's span: {}.", counted(count, "value"), listed(&stretches, 4));
+    (count > 0).then(|| Note::new("unused", message))
+}

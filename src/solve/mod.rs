@@ -1,0 +1,88 @@
+//! Exact piecewise-constant fits of one series.
+//!
+//! With `n` values, missing ones included, both fits minimise
+//! `(1/(2n)) Σ w_i (y_i − θ_i)² + λ · penalty(θ)`, the scaling of Wang and Yu.
+
+mod fusion;
+mod fusion_cv;
+mod moments;
+pub mod noise;
+mod observed;
+mod potts;
+mod potts_path;
+mod steps;
+mod taut_string;
+mod tuner;
+
+use serde::{Deserialize, Serialize};
+
+pub use moments::Moments;
+pub use observed::Observed;
+pub use steps::{Change, Steps};
+pub use tuner::{CrossValidation, Tuner};
+
+/// What a fit pays for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Penalty {
+    /// The summed size of its changes: the fused lasso.
+    L1,
+    /// The number of its changes: the Potts model.
+    L0,
+}
+
+impl Penalty {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::L1 => "ℓ1",
+            Self::L0 => "ℓ0",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SolveError {
+    /// Every value is missing or has no weight.
+    #[error("y has no value to fit: it is empty, or every value is missing or has weight 0")]
+    NoValues,
+    #[error("y[{index}] is {value:e}, but values must be finite and below 1e100 in size")]
+    Value { index: usize, value: f64 },
+    #[error("weights[{index}] is {weight:e}, but weights must be from 0 to 1e50")]
+    Weight { index: usize, weight: f64 },
+    #[error("weights has {weights} entries, but y has {values}")]
+    WeightCount { weights: usize, values: usize },
+    #[error("lambda is {0}, but must be finite and not negative")]
+    Lambda(f64),
+    #[error("minLength must be at least 1")]
+    MinLength,
+}
+
+/// The l1 fit: the penalty is `Σ |θ_{i+1} − θ_i|`. Linear time on every input.
+///
+/// NaN is a missing value. Through a gap the fit keeps the level before it.
+///
+/// ```
+/// let fit = terrace::solve::fused_lasso(&[1.0, 2.0, 6.0], None, 1.0 / 3.0)?;
+/// assert_eq!(fit.to_vec(), [2.0, 2.0, 5.0]);
+/// # Ok::<(), terrace::solve::SolveError>(())
+/// ```
+pub fn fused_lasso(y: &[f64], weights: Option<&[f64]>, lambda: f64) -> Result<Steps, SolveError> {
+    Observed::new(y, weights)?.fit(Penalty::L1, lambda, 1)
+}
+
+/// The l0 fit: the penalty is the number of changes. Each segment holds at least `min_length`
+/// observed values, unless the whole series has fewer.
+///
+/// NaN is a missing value. Through a gap the fit keeps the level before it.
+pub fn potts(
+    y: &[f64],
+    weights: Option<&[f64]>,
+    lambda: f64,
+    min_length: usize,
+) -> Result<Steps, SolveError> {
+    Observed::new(y, weights)?.fit(Penalty::L0, lambda, min_length)
+}
+
+fn check_lambda(lambda: f64) -> Result<f64, SolveError> {
+    if lambda.is_finite() && lambda >= 0.0 { Ok(lambda) } else { Err(SolveError::Lambda(lambda)) }
+}

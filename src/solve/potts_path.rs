@@ -1,0 +1,152 @@
+//! The l0 fit across prices.
+//!
+//! The optimal cost is concave in the price, with one straight piece for each solution. So two
+//! prices with one solution settle all prices between them, and two solutions' lines cross at the
+//! one price where any solution between them must show.
+
+use super::observed::{FOLDS, HeldOut, Points, Run};
+use super::tuner::Boundary;
+use super::{noise, potts};
+
+const GRID: usize = 100;
+
+/// Prices that fall geometrically from the total sum of squares to a tenth of the noise variance.
+pub(super) fn grid(points: &Points) -> Vec<f64> {
+    let whole = points.moments(0, points.len());
+    let mean_weight = whole.weight / points.len() as f64;
+    let noise = mean_weight * noise::variance(points.y.iter().copied());
+    let lowest = if noise > 0.0 { noise / 10.0 } else { whole.squares * 1e-9 };
+    let ratio = if lowest > 0.0 { (lowest / whole.squares).min(0.1) } else { 1.0 };
+    (0..GRID).map(|k| whole.squares * ratio.powf(k as f64 / (GRID - 1) as f64)).collect()
+}
+
+/// `measure` of the fit at each of `prices`, solving only where the fit can differ.
+fn sweep<T: Copy>(
+    points: &Points,
+    prices: &[f64],
+    min_length: usize,
+    mut measure: impl FnMut(&[Run]) -> T,
+) -> Vec<T> {
+    let mut solve = |k: usize| {
+        let runs = potts::solve(points, prices[k], min_length);
+        (k, runs.len(), measure(&runs))
+    };
+    let mut left = solve(0);
+    let mut results = vec![left.2];
+    let mut pending = vec![solve(prices.len() - 1)];
+    while let Some(&right) = pending.last() {
+        if right.1 == left.1 || right.0 <= left.0 + 1 {
+            results.resize(right.0 + 1, right.2);
+            left = right;
+            pending.pop();
+        } else {
+            pending.push(solve(left.0.midpoint(right.0)));
+        }
+    }
+    results
+}
+
+/// The cross-validation error at each of `prices`.
+pub(super) fn errors(
+    points: &Points,
+    prices: &[f64],
+    min_length: usize,
+    progress: &mut dyn FnMut(f64),
+) -> Vec<f64> {
+    let mut errors = vec![0.0; prices.len()];
+    for (fold, (training, held_out)) in points.folds().enumerate() {
+        progress(fold as f64 / FOLDS as f64);
+        let fold_errors = sweep(&training, prices, min_length, |runs| held_out_error(runs, &held_out));
+        errors.iter_mut().zip(fold_errors).for_each(|(total, error)| *total += error);
+    }
+    errors
+}
+
+fn held_out_error(runs: &[Run], held_out: &[HeldOut]) -> f64 {
+    let mut run = 0;
+    let mut level_at = |point: usize| {
+        while runs[run].end <= point {
+            run += 1;
+        }
+        runs[run].level
+    };
+    let miss = |point: &HeldOut| {
+        point.share * ((level_at(point.before - 1) + level_at(point.before)) / 2.0 - point.y).powi(2)
+    };
+    held_out.iter().map(miss).sum()
+}
+
+/// A fit that is optimal at some price.
+#[derive(Clone, Copy, Debug)]
+struct Solution {
+    changes: usize,
+    squares: f64,
+}
+
+impl Solution {
+    fn new(points: &Points, runs: &[Run]) -> Self {
+        let starts = std::iter::once(0).chain(runs.iter().map(|run| run.end));
+        let squares = starts.zip(runs).map(|(start, run)| points.moments(start, run.end).squares).sum();
+        Self { changes: runs.len() - 1, squares }
+    }
+
+    /// The price at which this costs as much as `finer`.
+    fn crossing(self, finer: Self) -> f64 {
+        ((self.squares - finer.squares) / (finer.changes - self.changes) as f64).max(0.0)
+    }
+}
+
+/// The solutions found so far, by rising number of changes.
+#[derive(Clone, Debug)]
+pub(super) struct Hull {
+    min_length: usize,
+    solutions: Vec<Solution>,
+}
+
+impl Hull {
+    pub fn new(points: &Points, min_length: usize) -> Self {
+        let mut hull = Self { min_length, solutions: Vec::new() };
+        let total = points.moments(0, points.len()).squares;
+        hull.solve(points, total);
+        // Not 0, at which equal neighbours would count as a change.
+        hull.solve(points, total * 1e-30);
+        hull
+    }
+
+    /// The number of changes at each of `prices`.
+    pub fn counts(&mut self, points: &Points, prices: &[f64]) -> Vec<usize> {
+        let found = sweep(points, prices, self.min_length, |runs| Solution::new(points, runs));
+        for &solution in &found {
+            self.remember(solution);
+        }
+        found.iter().map(|solution| solution.changes).collect()
+    }
+
+    /// Where the fit first has at most `changes`, as the price rises.
+    pub fn boundary(&mut self, points: &Points, changes: usize) -> Boundary {
+        loop {
+            let split = self.solutions.partition_point(|solution| solution.changes <= changes);
+            let coarser = self.solutions[split - 1];
+            let Some(&finer) = self.solutions.get(split) else {
+                return Boundary { price: 0.0, above: coarser.changes, below: None };
+            };
+            let price = coarser.crossing(finer);
+            let between = coarser.changes + 1..finer.changes;
+            if between.is_empty() || !between.contains(&self.solve(points, price).changes) {
+                return Boundary { price, above: coarser.changes, below: Some(finer.changes) };
+            }
+        }
+    }
+
+    fn solve(&mut self, points: &Points, price: f64) -> Solution {
+        let solution = Solution::new(points, &potts::solve(points, price, self.min_length));
+        self.remember(solution);
+        solution
+    }
+
+    fn remember(&mut self, solution: Solution) {
+        if let Err(place) = self.solutions.binary_search_by_key(&solution.changes, |known| known.changes) {
+            self.solutions.insert(place, solution);
+        }
+    }
+}

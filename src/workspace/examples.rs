@@ -1,0 +1,88 @@
+use std::sync::Arc;
+
+use super::{Contents, DataFile, Origin, Workspace};
+use crate::lab::Scenario;
+use crate::series::calendar::month_start;
+use crate::series::{Coarsening, Period, Summary};
+use crate::{Numbers, Series};
+
+const CREDIT: &str =
+    "Data: US Bureau of Labor Statistics, through vega-datasets. BLS.gov cannot vouch for analyses of it.";
+
+/// Data that comes with the site.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Example {
+    Unemployment,
+    Jobs,
+    Simulated,
+}
+
+impl Example {
+    pub const ALL: [Self; 3] = [Self::Unemployment, Self::Jobs, Self::Simulated];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Unemployment => "US unemployment by industry",
+            Self::Jobs => "US jobs gained by sector",
+            Self::Simulated => "The paper's Scenario 1",
+        }
+    }
+
+    pub fn open(self) -> Workspace {
+        let thinned = "The target is monthly too: we thinned it to one month in three.";
+        let (series, target, credit) = match self {
+            Self::Unemployment => {
+                let series =
+                    monthly(include_str!("../../assets/examples/unemployment-across-industries.csv"), 2000);
+                (series, "Manufacturing", format!("Unemployment rate in percent. {thinned} {CREDIT}"))
+            }
+            Self::Jobs => {
+                let series = monthly(include_str!("../../assets/examples/us-employment.csv"), 2006)
+                    .iter()
+                    .map(gains)
+                    .collect();
+                (
+                    series,
+                    "Durable goods",
+                    format!("Change on the month before, in thousands of jobs. {thinned} {CREDIT}"),
+                )
+            }
+            Self::Simulated => {
+                let draw = Scenario::default().draw(1);
+                let credit = "Simulated as in Wang and Yu: the level changes every 10 points, and sources 1 to 10 are the informative ones.";
+                ([draw.target].into_iter().chain(draw.sources).collect(), "Target", credit.to_owned())
+            }
+        };
+        let contents = Arc::new(Contents::of(series));
+        let file =
+            DataFile { id: 0, name: self.title().to_owned(), origin: Origin::Example { credit }, contents };
+        let mut workspace = Workspace::default();
+        workspace.change_data(|data| (data.target, data.files) = (file.find(target), vec![file]));
+        if self != Self::Simulated {
+            let summary = Summary::Thin { weekday: Summary::MIDWEEK };
+            workspace.framing.coarsening = Some(Coarsening { period: Period::Quarter, summary });
+        }
+        workspace
+    }
+}
+
+/// The bundled files are complete and plain, so the importer need not be loaded for them.
+fn monthly(text: &str, first_year: i32) -> Vec<Series> {
+    let rows: Vec<Vec<&str>> = text.lines().map(|line| line.split(',').skip(1).collect()).collect();
+    let times: Numbers =
+        (0..rows.len() as i32 - 1).map(|month| month_start(12 * first_year + month)).collect();
+    let values = |column: usize| {
+        rows[1..].iter().map(|row| row[column].parse().unwrap_or(f64::NAN)).collect::<Numbers>()
+    };
+    rows[0]
+        .iter()
+        .enumerate()
+        .map(|(column, name)| Series::dated(*name, times.clone(), values(column)))
+        .collect()
+}
+
+fn gains(series: &Series) -> Series {
+    let values =
+        [f64::NAN].into_iter().chain(series.values.windows(2).map(|pair| pair[1] - pair[0])).collect();
+    Series { values, ..series.clone() }
+}

@@ -1,0 +1,9 @@
+//! The statistics, against outside references, brute force and optimality conditions.
+
+mod alignment;
+mod estimators;
+mod published;
+mod session;
+mod solvers;
+mod support;
+mod tuning;
