@@ -8,7 +8,7 @@ import { ensureBuildTools } from "./lib/tools.js";
 ensureBuildTools();
 await ensureChromium();
 say("Testing the crate");
-run("cargo", ["test", "--locked"]);
+run("cargo", ["test", "--locked", "--features", "app"]);
 buildSite();
 buildPackage();
 say("Testing the JavaScript API and the site");

@@ -1,7 +1,7 @@
 //! Level shifts in a sparsely sampled series, found by borrowing from related series.
 
 pub mod analysis;
-#[cfg(feature = "site")]
+#[cfg(feature = "app")]
 pub mod chart;
 pub mod import;
 #[cfg(feature = "js-api")]
@@ -14,7 +14,7 @@ pub mod series;
 pub mod solve;
 pub mod transfer;
 pub mod wording;
-#[cfg(feature = "site")]
+#[cfg(feature = "worker")]
 pub mod worker;
 pub mod workspace;
 

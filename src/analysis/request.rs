@@ -142,7 +142,7 @@ impl Borrow {
 }
 
 impl Estimator {
-    /// "Kept sources, ℓ0 (T-Â)".
+    /// "Kept sources, L0 (T-Â)".
     pub fn name(&self) -> String {
         let symbol = self.borrow.symbol().map(|symbol| format!(" ({symbol})")).unwrap_or_default();
         format!("{}, {}{symbol}", self.borrow.name(), self.penalty.symbol())

@@ -22,6 +22,11 @@ pub fn steps_mark(steps: &Steps, bins: &Bins) -> Mark {
     )
 }
 
+/// Many steps in a wide line would hide what is under them.
+fn bold_width(changes: usize) -> f64 {
+    if changes > 50 { 2.0 } else { 3.0 }
+}
+
 /// Each set of sources has its colour, and l0 is dashed.
 pub fn overlay_style(estimator: &Estimator) -> (Ink, bool) {
     let colour = match estimator.borrow {
@@ -50,7 +55,7 @@ pub fn fits(panel: &PanelView, outcome: &Outcome, span: Range<f64>, with_sources
     let points = Mark::Dots(panel.target.clone()).inked(Ink::Muted).faded(0.75).named("Observed");
     let chosen = steps_mark(&outcome.chosen.steps, bins)
         .inked(Ink::Accent)
-        .sized(3.0)
+        .sized(bold_width(outcome.chosen.steps.changes().len()))
         .named(outcome.chosen.estimator.name());
     Plot {
         x: time_axis(bins, span),

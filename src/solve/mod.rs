@@ -34,8 +34,8 @@ pub enum Penalty {
 impl Penalty {
     pub fn symbol(self) -> &'static str {
         match self {
-            Self::L1 => "ℓ1",
-            Self::L0 => "ℓ0",
+            Self::L1 => "L1",
+            Self::L0 => "L0",
         }
     }
 }

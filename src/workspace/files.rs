@@ -6,10 +6,11 @@ use super::SeriesId;
 use crate::analysis::Trace;
 use crate::import::{ReadOptions, Reading, Table};
 use crate::series::Cadence;
+use crate::solve::Moments;
 use crate::wording::counted;
 use crate::{Note, Series};
 
-const SPARKLINE_COLUMNS: usize = 32;
+const SPARKLINE_POINTS: usize = 48;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct DataFile {
@@ -90,14 +91,18 @@ impl Overview {
             |i: usize| series.times.as_ref().and_then(|times| times.get(i).copied()).unwrap_or(i as f64);
         let range = series.observed_range();
         let (first, last) = (place(range.start), place(range.end.saturating_sub(1)));
-        let points = range.map(|i| (place(i), series.values[i])).filter(|point| !point.1.is_nan());
-        let observed = points.clone().count();
+        let stride = range.len().div_ceil(SPARKLINE_POINTS).max(1);
+        let blocks =
+            series.values[range.clone()].chunks(stride).map(|block| Moments::of(block.iter().copied()));
+        let blocks: Vec<(usize, Moments)> =
+            range.step_by(stride).zip(blocks).filter(|(_, block)| block.weight > 0.0).collect();
+        let observed = blocks.iter().map(|(_, block)| block.weight as usize).sum();
         Self {
             cadence,
             observed,
             first,
             last,
-            sparkline: Trace::thinned(points, first..last + 1.0, SPARKLINE_COLUMNS),
+            sparkline: blocks.iter().map(|(i, block)| (place(*i), block.mean)).collect(),
         }
     }
 

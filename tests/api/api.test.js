@@ -56,7 +56,7 @@ test("each way of choosing λ and τ has its effect", () => {
   assert.deepEqual(kept({ threshold: { s0: 1, constant: 1e6 } }), [true, true, true]);
   assert.equal(run({ threshold: 0 }).notes.at(-1).kind, "target-alone");
   assert.ok(run({ width: 1 }).sources[2].statistic < run({}).sources[2].statistic);
-  assert.equal(run({ lambda: { changes: 3 } }).changes.length, 3);
+  assert.equal(run({ lambda: { changes: 4 } }).changes.length, 4);
   assert.equal(run({ lambda: { s0: 1, constant: 1e9 } }).changes.length, 0);
   assert.equal(run({ lambda: 0.01, minLength: 6 }).changes[0].index, 6);
   assert.deepEqual(run({ seed: 7 }), run({ seed: 7 }));

@@ -60,5 +60,5 @@ browserTest("every estimator can be overlaid", async (visit) => {
   await visit.settled();
   await visit.page.locator(".fit .chart").first().hover();
   const names = await visit.page.locator(".readout dt").allInnerTexts();
-  assert.equal(new Set(names.filter((name) => /ℓ[01]/.test(name))).size, 12);
+  assert.equal(new Set(names.filter((name) => /L[01]/.test(name))).size, 12);
 });

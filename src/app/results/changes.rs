@@ -46,13 +46,13 @@ pub fn Changes(analysis: Analysis) -> impl IntoView {
         view! { <tr><th scope="row">{from}</th><td>{before}</td><td>{after}</td><td class="size">{size}</td><td>{sure}</td></tr> }
     };
     let caption = move || match count.get() {
-        0 => "The ℓ0 fit holds one level throughout.".to_owned(),
+        0 => "The L0 fit holds one level throughout.".to_owned(),
         count @ ..=MOST_ROWS => format!(
-            "{} from the ℓ0 fit. How sure: the size over its standard error.",
+            "{} from the L0 fit. How sure: the size over its standard error.",
             if count == 1 { "It comes" } else { "They come" }
         ),
         count => format!(
-            "The {MOST_ROWS} largest of {}, from the ℓ0 fit. How sure: the size over its standard error.",
+            "The {MOST_ROWS} largest of {}, from the L0 fit. How sure: the size over its standard error.",
             grouped(count as u64)
         ),
     };

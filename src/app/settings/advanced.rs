@@ -30,7 +30,7 @@ pub fn Advanced(analysis: Analysis) -> impl IntoView {
             />
             <div class="inline">
                 <NumberField
-                    label="Shortest ℓ0 segment"
+                    label="Shortest L0 segment"
                     whole=true
                     range=1.0..=f64::MAX
                     value=number(|settings| settings.min_length as f64)

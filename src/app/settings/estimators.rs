@@ -78,7 +78,7 @@ pub fn Chosen(analysis: Analysis) -> impl IntoView {
             <NamedSources analysis />
             <Segmented
                 label="Penalty"
-                options=options(&[(Penalty::L0, "Few changes (ℓ0)"), (Penalty::L1, "Small steps (ℓ1)")])
+                options=options(&[(Penalty::L0, "Few changes (L0)"), (Penalty::L1, "Small steps (L1)")])
                 value=analysis.setting(|settings| settings.estimator.penalty)
                 set=move |penalty| analysis.edit(|settings| settings.estimator.penalty = penalty)
             />
@@ -165,7 +165,7 @@ pub fn Overlays(analysis: Analysis) -> impl IntoView {
         <details class="group">
             <summary>"Compare estimators"</summary>
             <table class="overlays">
-                <thead><tr><th>"Overlay"</th><th>"ℓ0"</th><th>"ℓ1"</th></tr></thead>
+                <thead><tr><th>"Overlay"</th><th>"L0"</th><th>"L1"</th></tr></thead>
                 <tbody>{KINDS.map(row).collect_view()}</tbody>
             </table>
         </details>
