@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ImportError;
+
 /// How to read a file. Whatever is left unset is guessed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
@@ -51,6 +53,23 @@ impl ReadOptions {
         self.columns.retain(|set| set.column != column);
         self.columns.push(ColumnRole { column, role });
         self
+    }
+
+    /// Refuses values that no file could honour.
+    pub(super) fn check(&self) -> Result<(), ImportError> {
+        if self.first_line == Some(0) {
+            return Err(ImportError::option("firstLine", "lines are counted from 1"));
+        }
+        if self.last_line.is_some_and(|last| last < self.first_line.unwrap_or(1)) {
+            return Err(ImportError::option("lastLine", "it comes before the first line"));
+        }
+        if self.two_digit_years_from.is_some_and(|year| !(1000..=2900).contains(&year)) {
+            return Err(ImportError::option("twoDigitYearsFrom", "it must be a year from 1000 to 2900"));
+        }
+        if self.dash == Some(Dash::Zero) && self.missing.iter().flatten().any(|mark| mark == "-") {
+            return Err(ImportError::option("dash", "\"-\" is also among the marks for a missing value"));
+        }
+        Ok(())
     }
 
     /// The role set for the column at `index`, counted from 0.

@@ -1,0 +1,440 @@
+//! What each column holds.
+
+use std::collections::HashSet;
+
+use super::Column;
+use super::sample::{Kind, Row, is_year};
+use crate::import::cell::date::{self, DateStyle, Grain};
+use crate::import::cell::number::{self, Cell};
+use crate::import::cell::{time_parts, words};
+use crate::import::{ReadOptions, Role};
+
+/// One column's cells in the sample, without the blank and the missing.
+pub struct Cells<'a> {
+    pub texts: Vec<&'a str>,
+    numbers: Vec<f64>,
+    times: usize,
+    rows: usize,
+}
+
+impl<'a> Cells<'a> {
+    pub fn of(body: &[&'a Row], column: usize) -> Self {
+        let filled = || body.iter().filter(|row| !matches!(row.kind(column), Kind::Blank | Kind::Missing));
+        let texts: Vec<&str> = filled().map(|row| row.cell(column)).collect();
+        let numbers = texts.iter().filter_map(|text| number::read_either(text).number()).collect();
+        Self {
+            texts,
+            numbers,
+            times: filled().filter(|row| row.kind(column) == Kind::Time).count(),
+            rows: body.len(),
+        }
+    }
+
+    pub fn distinct(&self) -> usize {
+        self.texts.iter().collect::<HashSet<_>>().len()
+    }
+
+    /// Whether nine in ten cells pass, so that a few typing errors change nothing.
+    fn mostly(&self, passes: impl Fn(&str) -> bool) -> bool {
+        !self.texts.is_empty()
+            && self.texts.iter().filter(|text| passes(text)).count() * 10 >= self.texts.len() * 9
+    }
+
+    fn is_within(&self, least: f64, most: f64) -> bool {
+        !self.numbers.is_empty()
+            && self.numbers.len() * 10 >= self.texts.len() * 8
+            && self.numbers.iter().all(|number| (least..=most).contains(number))
+    }
+
+    fn counts_within(&self, least: f64, most: f64) -> bool {
+        self.is_within(least, most) && self.numbers.iter().all(|number| number.fract() == 0.0)
+    }
+
+    /// The step that most changes from row to row take.
+    fn usual_step(&self) -> Option<f64> {
+        let mut steps: Vec<f64> = self
+            .numbers
+            .windows(2)
+            .map(|pair| (pair[1] - pair[0]).abs())
+            .filter(|&step| step > 0.0)
+            .collect();
+        steps.sort_by(f64::total_cmp);
+        let median = *steps.get(steps.len().checked_sub(1)? / 2)?;
+        (steps.iter().filter(|step| (*step / median - 1.0).abs() <= 0.11).count() * 3 >= steps.len() * 2)
+            .then_some(median)
+    }
+
+    fn is_monotonic(&self) -> bool {
+        self.numbers.is_sorted() || self.numbers.iter().rev().is_sorted()
+    }
+
+    fn is_counter(&self) -> bool {
+        self.numbers.len() == self.rows
+            && self.rows > 1
+            && self.numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+    }
+
+    fn holds_values(&self) -> bool {
+        let is_number = |text: &&&str| number::read_either(text).number().is_some();
+        let words: HashSet<_> = self.texts.iter().filter(|text| !is_number(text)).collect();
+        // Codes such as "3M" and "1Y" are labels, though some of them read as numbers.
+        let is_codes = !words.is_empty()
+            && words.iter().all(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+            && !self.texts.iter().any(|text| matches!(number::read_either(text), Cell::Number(_)));
+        let has_one_mark = || words.len() <= 2 && self.distinct() > words.len() + 3;
+        !is_codes && (self.numbers.len() * 2 >= self.texts.len() || has_one_mark())
+    }
+}
+
+/// Gives a role to each column that has no slot in time. Columns of labels become keys, for now.
+pub fn assign(columns: &mut [Column], body: &[&Row], options: &ReadOptions) {
+    let mut free: Vec<(usize, Cells)> = Vec::new();
+    for (index, column) in columns.iter_mut().enumerate() {
+        match options.role_at(index) {
+            Some(role) => column.role = role,
+            None if column.slot.is_some() => {}
+            None => {
+                let cells = Cells::of(body, index);
+                let is_dates = cells.times > 0
+                    && cells.texts.iter().filter(|text| date::read_any(text).is_some()).count() * 2
+                        > cells.texts.len()
+                    && cells.times * 20 >= cells.numbers.len();
+                column.role = match is_dates {
+                    true if cells.mostly(|text| date::read_year_span(text).is_some())
+                        && cells.distinct() > 1 =>
+                    {
+                        Role::Year
+                    }
+                    true => Role::Date,
+                    false if cells.holds_values() => Role::Value,
+                    false => Role::Key,
+                };
+                // Time is written at the left of a table, or among a few columns.
+                if index < 64 || column.role.is_time() {
+                    free.push((index, cells));
+                }
+            }
+        }
+    }
+    let mut guess = Guess { columns, free };
+    guess.find_numeric_time();
+    guess.keep_one_time(options);
+    guess.find_parts();
+    guess.find_counter();
+}
+
+struct Guess<'a, 'b> {
+    columns: &'a mut [Column],
+    /// The columns whose role is open to guessing.
+    free: Vec<(usize, Cells<'b>)>,
+}
+
+impl Guess<'_, '_> {
+    fn find(&self, holds: impl Fn(Role) -> bool) -> Option<usize> {
+        self.columns.iter().position(|column| holds(column.role))
+    }
+
+    fn value_count(&self) -> usize {
+        self.columns.iter().filter(|column| column.role == Role::Value).count()
+    }
+
+    /// Times that are written as numbers are told by the column's name, or by its place and its steps.
+    fn find_numeric_time(&mut self) {
+        let is_real_date = |(index, cells): &(usize, Cells)| {
+            self.columns[*index].role.is_whole_time()
+                && cells.distinct() > 1
+                && !words::names_remark(&self.columns[*index].name)
+        };
+        let is_set = self.columns.iter().enumerate().any(|(index, column)| {
+            column.role.is_whole_time() && self.free.iter().all(|free| free.0 != index)
+        });
+        if is_set || self.free.iter().any(is_real_date) || self.value_count() < 2 {
+            return;
+        }
+        let numeric = || {
+            self.free.iter().filter(|(index, cells)| {
+                self.columns[*index].role == Role::Value && !cells.numbers.is_empty()
+            })
+        };
+        let named =
+            |(index, cells): &(usize, Cells)| Some((*index, named_time(&self.columns[*index].name, cells)?));
+        let unnamed = || {
+            numeric()
+                .find(|(_, cells)| !(cells.is_counter() && cells.numbers[0] <= 1.0))
+                .and_then(|(index, cells)| Some((*index, unnamed_time(cells)?)))
+        };
+        let by_name = numeric()
+            .filter_map(named)
+            .min_by_key(|&(_, role)| role == Role::DecimalYear || role == Role::Year);
+        if let Some((index, role)) = by_name.or_else(unnamed) {
+            self.columns[index].role = role;
+        }
+    }
+
+    /// Of several columns of dates, the one that tells most rows apart is the time.
+    fn keep_one_time(&mut self, options: &ReadOptions) {
+        let is_set = options.columns.iter().any(|set| set.role.is_whole_time());
+        let timed: Vec<_> =
+            self.free.iter().filter(|(index, _)| self.columns[*index].role.is_whole_time()).collect();
+        let serves = |(index, cells): &&&(usize, Cells)| {
+            cells.texts.len() * 2 > cells.rows
+                || cells.texts.len() > 1 && *index == 0
+                || self.columns[*index].role == Role::Year
+        };
+        let is_remark = |index: usize| words::names_remark(&self.columns[index].name);
+        let most = timed
+            .iter()
+            .filter(serves)
+            .map(|(index, cells)| if is_remark(*index) { 1 } else { cells.distinct() })
+            .max()
+            .unwrap_or(0);
+        let is_first_of_blocks = |index: usize| {
+            timed
+                .iter()
+                .any(|(other, _)| *other > index && self.columns[*other].name == self.columns[index].name)
+        };
+        let main = timed.iter().filter(serves).find(|(index, cells)| {
+            is_first_of_blocks(*index)
+                || if is_remark(*index) { most == 1 } else { cells.distinct() * 10 >= most * 7 }
+        });
+        let main = main.map(|main| main.0).filter(|_| !is_set);
+        for (index, _) in timed.into_iter().filter(|(index, _)| Some(*index) != main) {
+            self.columns[*index].spare_time = Some(self.columns[*index].role);
+            self.columns[*index].role = Role::Ignore;
+        }
+    }
+
+    /// Months, days and hours in columns of their own, each narrowing the time found so far.
+    fn find_parts(&mut self) {
+        let base = self.find(Role::is_whole_time);
+        let base_cells = self.free.iter().find(|free| Some(free.0) == base).map(|free| &free.1);
+        let stamps: Vec<_> = base_cells
+            .into_iter()
+            .flat_map(|cells| &cells.texts)
+            .filter_map(|text| date::read_any(text))
+            .collect();
+        let mut grain = match base.map(|base| self.columns[base].role) {
+            Some(Role::Date) => stamps.iter().map(|stamp| stamp.grain).max().unwrap_or(Grain::Day),
+            Some(Role::Year) => Grain::Year,
+            Some(_) => Grain::Day,
+            None if self.columns.iter().any(|column| column.slot.is_some()) => Grain::Year,
+            None => return,
+        };
+        let has_clock =
+            stamps.iter().any(|stamp| stamp.time != crate::series::calendar::day_start(stamp.time));
+        let base_repeats = base_cells.is_none_or(|cells| cells.distinct() < cells.rows);
+        let mut previous = base;
+        for part in [
+            Role::Month,
+            Role::Week,
+            Role::DayOfYear,
+            Role::Quarter,
+            Role::Day,
+            Role::Clock,
+            Role::Hour,
+            Role::Minute,
+            Role::Second,
+        ] {
+            let is_next = match part {
+                Role::Month | Role::Week | Role::DayOfYear | Role::Quarter => grain == Grain::Year,
+                Role::Day => grain == Grain::Month,
+                Role::Clock | Role::Hour => {
+                    grain == Grain::Day
+                        && !has_clock
+                        && self.find(|role| role == Role::Clock).is_none()
+                        && (base_repeats || part == Role::Clock)
+                }
+                Role::Minute => self.find(|role| role == Role::Hour).is_some(),
+                _ => self.find(|role| role == Role::Minute).is_some(),
+            };
+            let is_part = |(index, cells): &&(usize, Cells)| {
+                let (column, is_beside) =
+                    (&self.columns[*index], previous.is_some_and(|previous| previous + 1 == *index));
+                matches!(column.role, Role::Value | Role::Key)
+                    && is_part(part, &column.name, cells, is_beside && base_repeats)
+            };
+            let found = self
+                .find(|role| role == part)
+                .or_else(|| self.free.iter().filter(|_| is_next).find(is_part).map(|free| free.0));
+            if let Some(index) =
+                found.filter(|&index| self.columns[index].role != Role::Value || self.value_count() > 1)
+            {
+                self.columns[index].role = part;
+                previous = Some(index);
+                grain = match part {
+                    Role::Month => Grain::Month,
+                    Role::Quarter => Grain::Quarter,
+                    Role::Week => Grain::Week,
+                    _ => Grain::Day,
+                };
+            }
+        }
+        // What is left of a date's parts only repeats the time.
+        for (index, cells) in &self.free {
+            let repeats_time = match words::time_part(&self.columns[*index].name) {
+                Some(Role::Year) => cells.counts_within(1000.0, 2999.0),
+                Some(
+                    part @ (Role::Month
+                    | Role::Quarter
+                    | Role::Week
+                    | Role::Day
+                    | Role::DayOfYear
+                    | Role::Hour),
+                ) => {
+                    self.columns[*index].name.len() > 2
+                        && is_part(part, &self.columns[*index].name, cells, false)
+                }
+                _ => {
+                    words::names_time(&self.columns[*index].name)
+                        && cells.is_monotonic()
+                        && (cells.is_within(1500.0, 2200.0) || cells.counts_within(1e8, 1e19))
+                }
+            };
+            if repeats_time
+                && base.is_some()
+                && self.columns[*index].role == Role::Value
+                && self.value_count() > 1
+            {
+                self.columns[*index].role = Role::Ignore;
+            }
+        }
+    }
+
+    /// A first column that only numbers the rows is no series.
+    fn find_counter(&mut self) {
+        let Some((0, cells)) = self.free.first() else { return };
+        let (name, is_dated) = (&self.columns[0].name, self.find(Role::is_whole_time).is_some());
+        let is_unnamed = name.is_empty() && self.columns.iter().any(|column| !column.name.is_empty())
+            || name.starts_with("Unnamed");
+        let counts = cells.is_counter()
+            && cells.numbers[0] <= 1.0
+            && cells.numbers[0] >= 0.0
+            && (words::names_index(name) && (cells.rows > 3 || !name.is_empty()) || is_dated);
+        // A filtered or sorted data frame keeps its old row numbers.
+        let is_index = is_unnamed && cells.counts_within(0.0, 1e9) && cells.distinct() == cells.rows;
+        let is_elapsed =
+            !is_dated && words::names_time(name) && cells.numbers.is_sorted() && cells.usual_step().is_some();
+        if self.columns[0].role == Role::Value && self.value_count() > 1 && (counts || is_index || is_elapsed)
+        {
+            self.columns[0].role = Role::Ignore;
+        }
+    }
+}
+
+fn is_compact_date(text: &str) -> bool {
+    text.len() >= 6
+        && text.bytes().all(|byte| byte.is_ascii_digit())
+        && text.get(..4).is_some_and(is_year)
+        && date::read_any(text).is_some()
+}
+
+fn named_time(name: &str, cells: &Cells) -> Option<Role> {
+    if !words::names_time(name) {
+        return None;
+    }
+    let is_year_name = words::time_part(name) == Some(Role::Year);
+    let is_dotted_month =
+        |text: &str| text.len() == 7 && date::read_any(text).is_some_and(|stamp| stamp.grain == Grain::Month);
+    let is_short_year =
+        is_year_name && cells.mostly(|text| text.len() == 2) && name.eq_ignore_ascii_case("yy");
+    if cells.counts_within(1500.0, 2200.0)
+        || is_year_name
+            && cells.counts_within(1.0, 2999.0)
+            && cells.numbers.iter().any(|&year| year >= 1000.0)
+        || is_short_year
+    {
+        Some(Role::Year)
+    } else if cells.mostly(is_compact_date) || cells.mostly(is_dotted_month) {
+        Some(Role::Date)
+    } else if cells.is_within(1500.0, 2200.0) {
+        Some(Role::DecimalYear)
+    } else if cells.is_within(3000.0, 80_000.0)
+        && (!name.to_lowercase().contains("time") || cells.is_within(25_000.0, 60_000.0))
+    {
+        Some(Role::SerialDate)
+    } else {
+        cells.is_within(1e8, 5e18).then_some(Role::UnixTime)
+    }
+}
+
+fn unnamed_time(cells: &Cells) -> Option<Role> {
+    let step = cells.usual_step();
+    let is_step =
+        |steps: &[f64]| step.is_some_and(|step| steps.iter().any(|usual| (step / usual - 1.0).abs() < 0.05));
+    let is_orderly = cells.numbers.len() >= 3 && cells.is_monotonic();
+    let is_recent = |per_second: f64| cells.is_within(6e8 * per_second, 2.5e9 * per_second);
+    if cells.counts_within(1500.0, 2200.0)
+        && (is_step(&[1.0])
+            || is_orderly
+                && cells.numbers.len() > 4
+                && is_step(&[5.0, 10.0])
+                && cells.numbers.iter().all(|year| year % 5.0 == 0.0))
+    {
+        Some(Role::Year)
+    } else if cells.texts.iter().all(|text| is_compact_date(text))
+        && cells.distinct() > 1
+        && (cells.texts.len() >= 6 || is_orderly)
+    {
+        Some(Role::Date)
+    } else if is_orderly && cells.is_within(1500.0, 2200.0) && is_step(&[1.0 / 12.0, 0.25]) {
+        Some(Role::DecimalYear)
+    } else if is_orderly
+        && cells.is_within(25_000.0, 60_000.0)
+        && is_step(&[1.0 / 24.0, 1.0, 7.0, 30.4, 91.3])
+    {
+        Some(Role::SerialDate)
+    } else {
+        let is_round = step.is_some_and(|step| step % 10.0 == 0.0 || step == 1.0);
+        (is_orderly && is_round && [1.0, 1e3, 1e6, 1e9].into_iter().any(is_recent)).then_some(Role::UnixTime)
+    }
+}
+
+/// Whether a column holds `part` of a date. One with no name must stand just after the part before.
+fn is_part(part: Role, name: &str, cells: &Cells, is_beside: bool) -> bool {
+    let named = words::time_part(name);
+    let leap_year = date::Stamp::on(2020, 1, 1, Grain::Year);
+    let refines = |text: &str| leap_year.and_then(|year| time_parts::refine(year, part, text)).is_some();
+    let spans = |most: f64| {
+        name.is_empty()
+            && is_beside
+            && cells.usual_step() == Some(1.0)
+            && cells.counts_within(0.0, most)
+            && cells.numbers.iter().any(|&number| number >= most - 3.0)
+    };
+    let is_announced = match part {
+        Role::Month => named == Some(part) || cells.numbers.is_empty() || spans(12.0),
+        Role::Quarter => named == Some(part) || spans(4.0),
+        Role::Day => named == Some(part) || spans(31.0),
+        Role::Hour => named == Some(part) || spans(24.0),
+        Role::Clock => {
+            cells.numbers.is_empty() && (is_beside || words::names_time(name) || name.is_empty())
+                || words::names_time(name) && cells.texts.iter().all(|text| text.len() == 4)
+        }
+        Role::Minute => is_beside && (named == Some(part) || name.eq_ignore_ascii_case("mm")),
+        Role::Second => is_beside && named == Some(part),
+        _ => named == Some(part),
+    };
+    is_announced
+        && cells.texts.len() * 2 > cells.rows
+        && (cells.mostly(refines)
+            || part == Role::Month
+                && cells.numbers.is_empty()
+                && cells.texts.iter().filter(|text| refines(text)).count() * 3 > cells.texts.len() * 2)
+}
+
+/// The finest period that a row's own columns name.
+pub fn row_grain(columns: &[Column], body: &[&Row]) -> Option<Grain> {
+    let grain = |(index, column): (usize, &Column)| match column.role {
+        Role::Month => Some(Grain::Month),
+        Role::Quarter => Some(Grain::Quarter),
+        role if role.is_whole_time() => {
+            let stamp = |row: &&Row| {
+                time_parts::whole(role, row.cell(index), DateStyle::default())
+                    .or_else(|| date::read_any(row.cell(index)))
+            };
+            body.iter().filter_map(stamp).map(|stamp| stamp.grain).max()
+        }
+        role => role.is_time().then_some(Grain::Day),
+    };
+    columns.iter().enumerate().filter_map(grain).max()
+}

@@ -1,0 +1,92 @@
+//! The rows of a table, sorted by time and split into those of each series.
+
+use std::collections::HashMap;
+
+use crate::import::scan::Frame;
+
+/// A numbering of rows, in order of first appearance, that gives one number to rows that belong together.
+#[derive(Clone)]
+pub struct Groups {
+    /// Empty while all rows are in one group.
+    ids: Vec<u32>,
+    pub count: usize,
+}
+
+impl Groups {
+    pub const ONE: Self = Self { ids: Vec::new(), count: 1 };
+
+    pub fn id(&self, row: usize) -> usize {
+        self.ids.get(row).map_or(0, |&id| id as usize)
+    }
+
+    /// Splits each group by a further property of the rows, which is below `kinds`.
+    pub fn split(&self, rows: usize, kinds: usize, kind: impl Fn(usize) -> usize) -> Self {
+        const MOST_DENSE: usize = 1 << 20;
+        let mut dense =
+            vec![u32::MAX; self.count.checked_mul(kinds).filter(|&size| size <= MOST_DENSE).unwrap_or(0)];
+        let mut sparse = HashMap::new();
+        let mut count = 0;
+        let number = |row| {
+            let slot = if dense.is_empty() {
+                sparse.entry((self.id(row) as u32, kind(row) as u32)).or_insert(u32::MAX)
+            } else {
+                &mut dense[self.id(row) * kinds + kind(row)]
+            };
+            if *slot == u32::MAX {
+                (*slot, count) = (count, count + 1);
+            }
+            *slot
+        };
+        let ids = (0..rows).map(number).collect();
+        Self { ids, count: count as usize }
+    }
+
+    pub fn sizes(&self, rows: usize) -> Vec<usize> {
+        let mut sizes = vec![0; self.count];
+        (0..rows).for_each(|row| sizes[self.id(row)] += 1);
+        sizes
+    }
+}
+
+/// The rows in time order, equal times staying in file order.
+pub struct TimeOrder {
+    /// Empty if the file is in order.
+    sorted: Vec<u32>,
+    rows: usize,
+}
+
+impl TimeOrder {
+    pub fn of(frame: &Frame) -> Self {
+        let mut sorted = Vec::new();
+        if !frame.times.is_sorted() {
+            sorted.extend(0..frame.rows as u32);
+            sorted.sort_by(|&a, &b| frame.times[a as usize].total_cmp(&frame.times[b as usize]));
+        }
+        Self { sorted, rows: frame.rows }
+    }
+
+    pub fn is_file_order(&self) -> bool {
+        self.sorted.is_empty()
+    }
+
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        (0..self.rows).map(|place| self.sorted.get(place).map_or(place, |&row| row as usize))
+    }
+
+    /// How many rows have the time of an earlier row in their group. Rows with no time all share one.
+    pub fn repeats(&self, times: &[f64], groups: &Groups) -> usize {
+        let mut last = vec![f64::NAN; groups.count];
+        let time = |row: usize| times.get(row).copied().unwrap_or(0.0);
+        self.iter()
+            .filter(|&row| std::mem::replace(&mut last[groups.id(row)], time(row)) == time(row))
+            .count()
+    }
+
+    /// Each group's rows, in time order.
+    pub fn by_group(&self, groups: &Groups) -> Vec<Vec<u32>> {
+        let mut members: Vec<Vec<u32>> =
+            groups.sizes(self.rows).into_iter().map(Vec::with_capacity).collect();
+        self.iter().for_each(|row| members[groups.id(row)].push(row as u32));
+        members
+    }
+}
