@@ -182,6 +182,9 @@ fn read_unusual(text: &str, style: DateStyle) -> Option<Stamp> {
     if text.len() > 80 {
         return None;
     }
+    if let Some(text) = super::narrowed(text) {
+        return read(&text, style);
+    }
     if text.bytes().all(|byte| byte.is_ascii_digit()) {
         return compact(text);
     }

@@ -31,6 +31,14 @@ fn strip(cell: &str) -> &str {
         .map_or(cell, str::trim)
 }
 
+/// `text` in ASCII, if it has the full-width digits or signs that East Asian keyboards type.
+fn narrowed(text: &str) -> Option<String> {
+    const OFFSET: u32 = '！' as u32 - '!' as u32;
+    let is_wide = |c: char| ('！'..='～').contains(&c);
+    let narrow = |c: char| if is_wide(c) { char::from((c as u32 - OFFSET) as u8) } else { c };
+    (!text.is_ascii() && text.contains(is_wide)).then(|| text.chars().map(narrow).collect())
+}
+
 /// `text` on one line, cut to a length that suits a message or a preview.
 pub fn excerpt(text: &str) -> String {
     const MOST: usize = 80;

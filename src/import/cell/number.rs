@@ -84,9 +84,12 @@ fn in_range(value: f64) -> Option<f64> {
 }
 
 fn read_unusual(text: &str, decimal: Decimal) -> Cell {
+    if let Some(text) = super::narrowed(text) {
+        return read(&text, decimal);
+    }
     match text {
         "" => Cell::Blank,
-        "NA" | "NaN" => Cell::Missing,
+        "NA" | "NaN" | "#DIV/0!" => Cell::Missing,
         "-" | "–" | "—" | "−" => Cell::Dash,
         _ if text.contains(|c: char| c.is_ascii_digit()) => decorated(text, decimal).unwrap_or(Cell::Text),
         _ if words::is_missing(text) => Cell::Missing,

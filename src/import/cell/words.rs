@@ -100,7 +100,7 @@ pub const WEEKDAYS: &str = "mon tue wed thu fri sat sun monday tuesday wednesday
 /// Whether a cell is one of the usual marks for a missing value, a lone dash aside.
 pub fn is_missing(cell: &str) -> bool {
     const MARKS: &str = "na n/a nan -nan null none nil n.a. n.a n.d. n.d nd n/d k.a. n.v. s/d missing m x (x) [x] (na) \
-        <na> \\n nat undefined #n/a #na #nv #n/d #value! #div/0! #ref! #num! #name? #null! #wert!";
+        <na> \\n nat undefined #n/a #na #nv #n/d #value! #ref! #num! #name? #null! #wert!";
     let is_filler = |c| matches!(c, '.' | '…' | '*' | '-' | '–' | '—' | '?' | ':' | '/' | '_' | '#' | '·');
     let is_flagged_colon =
         cell.strip_prefix(':').is_some_and(|flags| flags.len() <= 5 && !flags.contains(char::is_numeric));
@@ -131,6 +131,9 @@ pub fn time_part(name: &str) -> Option<Role> {
     const QUALIFIERS: &str =
         "of the iso calendar fiscal financial number no num ref reference obs ending beginning utc local";
     let name = name.split(['(', '[']).next().unwrap_or(name);
+    if name.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
     let mut telling = words(name).filter(|word| !word.is_in(QUALIFIERS));
     match (telling.next()?, telling.next(), telling.next()) {
         (word, None, _) => PARTS.iter().find(|(_, list)| word.is_in(list)).map(|&(role, _)| role),
@@ -161,6 +164,11 @@ pub fn names_key(name: &str) -> bool {
     const WORDS: &str = "series variable indicator country geo region state city station site sensor device symbol ticker \
         entity location store product metric measure parameter key land pays pais";
     has_word(name, WORDS)
+}
+
+/// Whether a column's name says that its numbers are codes.
+pub fn names_code(name: &str) -> bool {
+    has_word(name, "id code") || name.ends_with("Id")
 }
 
 /// Whether a column's name says that it annotates the values.

@@ -89,10 +89,18 @@ impl<'a> Cells<'a> {
 /// Gives a role to each column that has no slot in time. Columns of labels become keys, for now.
 pub fn assign(columns: &mut [Column], body: &[&Row], options: &ReadOptions) {
     let mut free: Vec<(usize, Cells)> = Vec::new();
+    let mut previous_time = (None, String::new());
     for (index, column) in columns.iter_mut().enumerate() {
         match options.role_at(index) {
             Some(role) => column.role = role,
-            None if column.slot.is_some() => {}
+            None if column.slot.is_some() => {
+                // A column of flags may carry the same time as the values before it.
+                let time = (column.slot, column.measure.clone());
+                if time == previous_time && body.iter().all(|row| row.kind(index) != Kind::Number) {
+                    (column.role, column.slot) = (Role::Ignore, None);
+                }
+                previous_time = time;
+            }
             None => {
                 let cells = Cells::of(body, index);
                 let is_dates = cells.times > 0
@@ -269,7 +277,13 @@ impl Guess<'_, '_> {
                 };
             }
         }
-        // What is left of a date's parts only repeats the time.
+        self.ignore_leftovers(base);
+    }
+
+    /// Beside the time, what is left of a date's parts only repeats it, and a constant code names the source.
+    fn ignore_leftovers(&mut self, base: Option<usize>) {
+        let years =
+            self.free.iter().find(|free| Some(free.0) == base && self.columns[free.0].role == Role::Year);
         for (index, cells) in &self.free {
             let repeats_time = match words::time_part(&self.columns[*index].name) {
                 Some(Role::Year) => cells.counts_within(1000.0, 2999.0),
@@ -290,7 +304,17 @@ impl Guess<'_, '_> {
                         && (cells.is_within(1500.0, 2200.0) || cells.counts_within(1e8, 1e19))
                 }
             };
-            if repeats_time
+            let is_decimal_year = years.is_some_and(|years| {
+                cells.numbers.iter().map(|number| number.floor()).eq(years.1.numbers.iter().copied())
+            });
+            let is_code = Some(*index) < base
+                && cells.distinct() == 1
+                && words::names_code(&self.columns[*index].name)
+                && self.columns[*index].role == Role::Value;
+            if is_code && self.value_count() > 1 {
+                // It may yet change further down.
+                self.columns[*index].role = Role::Key;
+            } else if (repeats_time || is_decimal_year)
                 && base.is_some()
                 && self.columns[*index].role == Role::Value
                 && self.value_count() > 1
@@ -408,7 +432,10 @@ fn is_part(part: Role, name: &str, cells: &Cells, is_beside: bool) -> bool {
         Role::Hour => named == Some(part) || spans(24.0),
         Role::Clock => {
             cells.numbers.is_empty() && (is_beside || words::names_time(name) || name.is_empty())
-                || words::names_time(name) && cells.texts.iter().all(|text| text.len() == 4)
+                || is_beside
+                    && named.is_none()
+                    && words::names_time(name)
+                    && cells.texts.iter().all(|text| text.len() == 4)
         }
         Role::Minute => is_beside && (named == Some(part) || name.eq_ignore_ascii_case("mm")),
         Role::Second => is_beside && named == Some(part),
@@ -419,7 +446,8 @@ fn is_part(part: Role, name: &str, cells: &Cells, is_beside: bool) -> bool {
         && (cells.mostly(refines)
             || part == Role::Month
                 && cells.numbers.is_empty()
-                && cells.texts.iter().filter(|text| refines(text)).count() * 3 > cells.texts.len() * 2)
+                && cells.texts.iter().filter(|text| refines(text) || words::names_total(text)).count() * 3
+                    > cells.texts.len() * 2)
 }
 
 /// The finest period that a row's own columns name.

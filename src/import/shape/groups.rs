@@ -73,13 +73,13 @@ impl TimeOrder {
         (0..self.rows).map(|place| self.sorted.get(place).map_or(place, |&row| row as usize))
     }
 
-    /// How many rows have the time of an earlier row in their group. Rows with no time all share one.
-    pub fn repeats(&self, times: &[f64], groups: &Groups) -> usize {
+    /// The time of each row that has the time of an earlier row in its group. Rows with no time all share one.
+    pub fn repeats(&self, times: &[f64], groups: &Groups) -> impl Iterator<Item = f64> {
         let mut last = vec![f64::NAN; groups.count];
         let time = |row: usize| times.get(row).copied().unwrap_or(0.0);
         self.iter()
-            .filter(|&row| std::mem::replace(&mut last[groups.id(row)], time(row)) == time(row))
-            .count()
+            .filter(move |&row| std::mem::replace(&mut last[groups.id(row)], time(row)) == time(row))
+            .map(time)
     }
 
     /// Each group's rows, in time order.

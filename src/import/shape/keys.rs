@@ -9,6 +9,7 @@ use crate::import::guess::Plan;
 use crate::import::scan::{Frame, LabelColumn, ValueColumn};
 use crate::import::{ImportError, Layout, ReadOptions, Role};
 use crate::limits::SERIES;
+use crate::series::calendar::{DAY, HOUR};
 
 /// Past this many columns of labels, the rest are not tried as keys.
 const MOST_CANDIDATES: usize = 40;
@@ -49,10 +50,12 @@ pub fn choose(
     for column in frame.labels.iter_mut().filter(|column| !words::names_remark(name(column))) {
         column.fill_merged_cells();
     }
+    let is_one_time = frame.times.iter().all(|time| *time == frame.times[0]);
     let is_candidate = |column: &LabelColumn| {
         column.labels.len() > 1
             && !is_set(column)
-            && (search.is_across || column.labels.len() < frame.rows && !words::names_remark(name(column)))
+            && (search.is_across
+                || (column.labels.len() < frame.rows || is_one_time) && !words::names_remark(name(column)))
     };
     let mut candidates: Vec<usize> = (0..frame.labels.len())
         .filter(|&place| is_candidate(&frame.labels[place]))
@@ -68,12 +71,18 @@ pub fn choose(
     if !frame.times.is_empty() || search.is_across {
         search.add_needed(frame, &candidates, &mut keys);
     }
+    if search.is_across && keys.iter().all(|&key| frame.labels[key].blanks > 0) {
+        // Every row needs a name, even where no other could be taken for it.
+        let unused = || (0..frame.labels.len()).filter(|place| !keys.contains(place));
+        let fullest = unused().min_by_key(|&place| frame.labels[place].blanks);
+        keys.extend(fullest.filter(|&place| frame.labels[place].blanks < frame.rows));
+    }
     let mut groups = search.groups(frame, &keys);
     if !search.is_across {
         // Sensors that never report at the same moment repeat no time, but are separate series still.
         let is_announced = |&place: &usize| {
             let column = &frame.labels[place];
-            words::names_key(name(column))
+            (words::names_key(name(column)) || words::names_code(name(column)) && column.index == 0)
                 && column.labels.len() * 2 <= frame.rows
                 && (!frame.times.is_empty()
                     || frame.values.len() == 1 && column.labels.len() * 4 <= frame.rows)
@@ -111,10 +120,16 @@ impl Search<'_> {
     }
 
     fn repeats(&self, frame: &Frame, groups: &Groups) -> usize {
-        self.order.repeats(&frame.times, groups)
+        self.order.repeats(&frame.times, groups).count()
     }
 
-    /// Whether a column resolves enough repeats. A column of time zones resolves one a year, and is no key.
+    /// Whether the repeats are few and all in the small hours, as when the clocks go back.
+    fn is_clock_change(&self, frame: &Frame, groups: &Groups, repeats: usize) -> bool {
+        let is_early = |time: f64| (HOUR..=3.0 * HOUR).contains(&time.rem_euclid(DAY));
+        repeats * 4 <= frame.rows && self.order.repeats(&frame.times, groups).all(is_early)
+    }
+
+    /// Whether a column resolves enough repeats.  One of flags may resolve a few by chance.
     fn matters(&self, frame: &Frame, column: &LabelColumn, resolved: usize) -> bool {
         let commonest =
             || split(&Groups::ONE, frame, column).sizes(frame.rows).into_iter().max().unwrap_or(0);
@@ -130,7 +145,7 @@ impl Search<'_> {
         let mut groups = self.groups(frame, keys);
         let mut repeats = self.repeats(frame, &groups);
         for &place in candidates {
-            if repeats == 0 {
+            if repeats == 0 || self.is_clock_change(frame, &groups, repeats) {
                 break;
             }
             let finer = split(&groups, frame, &frame.labels[place]);
@@ -145,7 +160,8 @@ impl Search<'_> {
         // A later key may do an earlier one's work, as a country does its continent's.
         for at in (given..keys.len().saturating_sub(1)).rev() {
             let others = [&keys[..at], &keys[at + 1..]].concat();
-            if self.repeats(frame, &self.groups(frame, &others)) == repeats {
+            let names_all = others.iter().any(|&key| frame.labels[key].blanks == 0);
+            if names_all && self.repeats(frame, &self.groups(frame, &others)) == repeats {
                 *keys = others;
             }
         }
@@ -163,7 +179,7 @@ impl Search<'_> {
         let before = self.repeats(frame, &groups);
         let is_named = |column: &ValueColumn| {
             words::names_key(&plan.columns[column.index].name)
-                || plan.columns[column.index].name.to_lowercase().ends_with("id")
+                || words::names_code(&plan.columns[column.index].name)
         };
         if before * 4 < frame.rows
             && !frame

@@ -42,12 +42,9 @@ pub fn shape(
         drop_empty_columns(frame, plan, &mut columns, remarks);
     }
     let order = TimeOrder::of(frame);
-    let (mut keys, mut groups) = keys::choose(frame, plan, &order, options)?;
+    let (keys, mut groups) = keys::choose(frame, plan, &order, options)?;
     if plan.layout == Layout::Across {
         groups = Groups::ONE.split(frame.rows, frame.rows, |row| row);
-        if keys.is_empty() {
-            keys.extend(frame.labels.iter().position(|column| column.blanks < frame.rows));
-        }
     } else if !keys.is_empty() {
         drop_attributes(frame, &groups, options, &mut columns);
     }
@@ -234,7 +231,7 @@ fn note_gaps(series: &[Series], frame: &Frame, remarks: &mut Remarks) {
     let marked = if marks.is_empty() {
         String::new()
     } else {
-        format!(" Blank cells and {} count as missing.", quoted(marks))
+        format!(" Cells of {} count as missing.", quoted(marks))
     };
     remarks.note(
         "missing-values",

@@ -33,6 +33,16 @@ pub fn open<'a>(bytes: &'a [u8], options: &ReadOptions) -> Result<Source<'a>, Im
     }
 
     let table = &text[line_start(&text, options.first_line.unwrap_or(1))..];
+    let is_absent = |separator| {
+        !matches!(separator, Separator::None | Separator::Spaces)
+            && !text.as_bytes().contains(&separator::delimiter(separator))
+    };
+    if options.separator.is_some_and(is_absent) {
+        return Err(ImportError::option(
+            "separator",
+            "it does not occur in the file; for a single column, use \"none\"",
+        ));
+    }
     let given = options.separator.or_else(|| separator::declared(&text));
     let (separator, rival) = given.map_or_else(|| separator::guess(table), |given| (given, None));
     if separator == Separator::Spaces {
@@ -77,11 +87,13 @@ fn refuse_other_formats(bytes: &[u8]) -> Result<(), ImportError> {
 
 fn refuse_other_text(text: &str) -> Result<(), ImportError> {
     let start = || text.chars().filter(|c| !c.is_whitespace());
+    let is_binary =
+        start().take(1000).filter(char::is_ascii_control).count() * 20 > start().take(1000).count().max(20);
     let opening = start().take(9).collect::<String>().to_ascii_lowercase();
     let opens_with = |starts: &[&str]| starts.iter().any(|start| opening.starts_with(start));
     let (what, fix) = if opening.is_empty() {
         return Err(ImportError::Empty);
-    } else if start().take(1000).any(|c| c == '\0') {
+    } else if is_binary {
         ("binary data, or UTF-16 with no byte-order mark", "save the table as CSV, or set the encoding")
     } else if opens_with(&["<!doctype", "<html", "<?xml", "<table"]) {
         ("a web page or XML", SAVE_AGAIN)

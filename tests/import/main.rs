@@ -1,0 +1,12 @@
+//! The importer, through its public API.
+
+mod cells;
+mod dialects;
+mod layouts;
+mod limits;
+mod options;
+mod properties;
+mod real_files;
+mod support;
+mod times;
+mod workbooks;
