@@ -19,6 +19,11 @@ thread_local! {
 }
 
 impl Numbers {
+    /// From the least value to the greatest; NaN if there are none.
+    pub fn bounds(&self) -> std::ops::Range<f64> {
+        self.iter().fold(f64::NAN..f64::NAN, |bounds, &value| bounds.start.min(value)..bounds.end.max(value))
+    }
+
     /// The same for clones of one another, for as long as any of them lives.
     pub fn identity(&self) -> usize {
         Arc::as_ptr(&self.0) as usize

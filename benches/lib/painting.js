@@ -39,3 +39,17 @@ export function timeEach(visit, label, values) {
 
 /** @param {number} stops */
 export const sweep = (stops) => Array.from({ length: stops }, (_, i) => Math.round(5 + (390 * i) / (stops - 1)));
+
+/**
+ * Starts watching, and gives a way to ask for the longest task since. Browsers report only those over 50 ms.
+ * @param {Visit} visit
+ */
+export async function watchMainThread(visit) {
+  const seen = await visit.page.evaluateHandle(() => {
+    /** @type {number[]} */
+    const durations = [];
+    new PerformanceObserver((list) => durations.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+    return durations;
+  });
+  return async () => (await seen.evaluate((durations) => Math.max(0, ...durations.splice(0)))) || "under 50";
+}

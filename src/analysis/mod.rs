@@ -11,15 +11,17 @@ mod request;
 mod selection;
 mod session;
 mod stage;
+mod timeline;
 mod trace;
 mod views;
 
 pub use fitting::Fit;
 pub use options::EstimateOptions;
-pub use report::{Answer, DeviationView, Outcome, PanelView, Report, ReportUpdate, SourceView, Tuning};
+pub use report::{Answer, ColumnView, DeviationView, Outcome, PanelView, Report, ReportUpdate, Tuning};
 pub use request::{Borrow, Estimator, Lambda, Request, Settings, Threshold};
 pub use selection::{Selection, Verdict};
 pub use session::{Estimate, Session};
+pub use timeline::Presence;
 pub use trace::Trace;
 
 use crate::series::SeriesError;

@@ -4,8 +4,8 @@ use std::{ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fit, Selection, Trace};
-use crate::series::Bins;
+use super::{Fit, Presence, Selection, Trace};
+use crate::series::{Bins, Transform};
 use crate::{Note, Numbers};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,21 +32,21 @@ pub struct Outcome {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PanelView {
     pub bins: Bins,
-    pub name: String,
-    /// The target's value at the middle of each bin.
-    pub target: Trace,
+    /// Its trace has a point at the middle of every bin.
+    pub target: ColumnView,
     /// The place value to write levels to: three digits of the target's range.
     pub precision: f64,
-    pub notes: Vec<Note>,
-    pub sources: Vec<SourceView>,
+    pub sources: Vec<ColumnView>,
     pub scale_note: Option<Note>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SourceView {
+pub struct ColumnView {
     pub name: String,
+    pub transform: Transform,
     /// Its bin means.
     pub trace: Trace,
+    pub presence: Presence,
     pub notes: Vec<Note>,
 }
 
@@ -99,9 +99,11 @@ impl Report {
 }
 
 impl PanelView {
-    /// What the y axis shows: "Paris, weekly".
+    /// What the y axis shows: "Paris, weekly, log".
     pub fn caption(&self) -> String {
-        self.bins.cadence.map_or(self.name.clone(), |cadence| format!("{}, {}", self.name, cadence.name()))
+        let cadence = self.bins.cadence.map(|cadence| cadence.name()).unwrap_or_default();
+        let parts = [self.target.name.clone(), cadence, self.target.transform.describe()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::AnalysisError;
 use crate::Series;
-use crate::series::Framing;
+use crate::series::{Framing, Input};
 use crate::solve::Penalty;
 use crate::transfer::theory::Guess;
 use crate::transfer::{Pooling, Scale, Width};
@@ -12,8 +12,8 @@ const MOST_PERMUTATIONS: usize = 100_000;
 /// What to fit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
-    pub target: Series,
-    pub sources: Vec<Series>,
+    pub target: Input,
+    pub sources: Vec<Input>,
     pub framing: Framing,
     pub settings: Settings,
 }
@@ -108,7 +108,12 @@ impl Default for Settings {
 impl Request {
     /// T-Â under the l0 penalty, with everything tuned from the data.
     pub fn new(target: Series, sources: Vec<Series>) -> Self {
-        Self { target, sources, framing: Framing::default(), settings: Settings::default() }
+        Self {
+            target: target.into(),
+            sources: sources.into_iter().map(Input::from).collect(),
+            framing: Framing::default(),
+            settings: Settings::default(),
+        }
     }
 }
 

@@ -7,10 +7,10 @@ use super::{
     AnalysisError, Answer, DeviationView, Estimator, Fit, Outcome, PanelView, Progress, Report, Request,
     Selection, Tuning,
 };
-use crate::series::{Framing, Panel};
+use crate::Note;
+use crate::series::{Framing, Input, Panel};
 use crate::solve::Penalty;
 use crate::transfer::{Scale, ScaledPanel};
-use crate::{Note, Series};
 
 /// The chosen estimator's fit, and what led to it.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ impl Estimate {
             column
                 .notes
                 .iter()
-                .map(|note| Note::new(&note.kind, format!("{}: {}", column.name, note.message)))
+                .map(|note| Note::new(&note.kind, format!("{}: {}", column.series.name, note.message)))
         });
         named.chain(self.scaled.note.clone()).chain(self.fit.notes.clone()).collect()
     }
@@ -37,7 +37,7 @@ impl Estimate {
 /// Answers requests, reusing each stage that the request before left valid.
 #[derive(Debug, Default)]
 pub struct Session {
-    panel: Stage<(Series, Vec<Series>, Framing), Panel>,
+    panel: Stage<(Input, Vec<Input>, Framing), Panel>,
     scaled: Option<Scaled>,
 }
 

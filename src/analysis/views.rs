@@ -1,7 +1,11 @@
 //! Builds the parts of a report that exist only to be shown.
 
+use std::ops::Range;
+
 use super::trace::Thinner;
-use super::{Answer, DeviationView, Fit, PanelView, Progress, SourceView, Trace, Tuning};
+use super::{Answer, ColumnView, DeviationView, Fit, PanelView, Presence, Progress, Trace, Tuning};
+use crate::Numbers;
+use crate::series::{Column, Panel};
 use crate::solve::Tuner;
 use crate::transfer::{Pooled, ScaledPanel};
 use crate::wording::last_place;
@@ -16,29 +20,28 @@ fn columns_each(scaled: &ScaledPanel) -> usize {
 
 impl PanelView {
     pub(super) fn new(scaled: &ScaledPanel) -> Self {
-        let panel = &scaled.panel;
-        let sources = panel.sources.iter().zip(&scaled.maps).map(|(source, map)| {
-            let points = source
-                .aligned
-                .means
+        let Panel { bins, target, sources } = &*scaled.panel;
+        let middles: Numbers = (0..bins.len()).map(|bin| bins.middle(bin)).collect();
+        let view = |column: &Column, trace| ColumnView {
+            name: column.series.name.clone(),
+            transform: column.transform,
+            trace,
+            presence: Presence::new(column, bins),
+            notes: column.notes.clone(),
+        };
+        let sources = sources.iter().zip(&scaled.maps).map(|(source, map)| {
+            let points = middles
                 .iter()
-                .enumerate()
-                .map(|(bin, &mean)| (panel.bins.middle(bin), map.apply(mean)));
-            let trace = Trace::thinned(points, panel.bins.span(), columns_each(scaled));
-            SourceView { name: source.name.clone(), trace, notes: source.notes.clone() }
+                .zip(source.aligned.means.iter())
+                .map(|(&middle, &mean)| (middle, map.apply(mean)));
+            view(source, Trace::thinned(points, bins.span(), columns_each(scaled)))
         });
-        let (low, high) =
-            panel.y().iter().fold((f64::NAN, f64::NAN), |(low, high), &y| (low.min(y), high.max(y)));
+        let Range { start: low, end: high } = target.aligned.means.bounds();
         Self {
-            bins: panel.bins.clone(),
-            name: panel.target.name.clone(),
-            target: Trace {
-                x: (0..panel.bins.len()).map(|bin| panel.bins.middle(bin)).collect(),
-                y: panel.target.aligned.means.clone(),
-            },
-            precision: last_place(if high > low { high - low } else { high }, 3),
-            notes: panel.target.notes.clone(),
             sources: sources.collect(),
+            target: view(target, Trace { x: middles, y: target.aligned.means.clone() }),
+            precision: last_place(if high > low { high - low } else { high }, 3),
+            bins: bins.clone(),
             scale_note: scaled.note.clone(),
         }
     }

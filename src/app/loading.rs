@@ -1,6 +1,9 @@
 //! Files on their way from the user to the workspace.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::Arc,
+};
 
 use leptos::prelude::*;
 use terrace::import::ReadOptions;
@@ -12,17 +15,27 @@ use web_sys::{Blob, FileList};
 use crate::link::{Activity, Link};
 use crate::store::Store;
 
+/// A file, and how to read it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attempt {
+    pub id: u32,
+    pub name: String,
+    pub options: ReadOptions,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
-    pub file: String,
+    pub attempt: Attempt,
     pub message: String,
 }
 
 #[derive(Default)]
 struct Batch {
-    queue: VecDeque<(String, Blob)>,
+    queue: VecDeque<Attempt>,
     /// Added together at the end, so that the fit is made once and the page does not flicker.
     read: Vec<DataFile>,
+    /// By file id, so that a file can be read again another way.
+    originals: HashMap<u32, Blob>,
     last_id: u32,
 }
 
@@ -34,12 +47,31 @@ pub struct Loader {
     /// The name of the file being read.
     pub current: RwSignal<Option<String>>,
     pub refusals: RwSignal<Vec<Refusal>>,
+    /// The id of the file whose preview is open.
+    pub previewed: RwSignal<Option<u32>>,
+}
+
+impl Attempt {
+    pub fn of(file: &DataFile) -> Self {
+        let options = if let Origin::Read(options) = &file.origin {
+            (**options).clone()
+        } else {
+            ReadOptions::default()
+        };
+        Self { id: file.id, name: file.name.clone(), options }
+    }
 }
 
 impl Loader {
     pub fn new(store: Store) -> Self {
-        let batch = StoredValue::new_local(Batch::default());
-        Self { store, batch, link: Link::new(), current: RwSignal::default(), refusals: RwSignal::default() }
+        Self {
+            store,
+            batch: StoredValue::new_local(Batch::default()),
+            link: Link::new(),
+            current: RwSignal::default(),
+            refusals: RwSignal::default(),
+            previewed: RwSignal::default(),
+        }
     }
 
     pub fn add_files(self, files: &FileList) {
@@ -52,9 +84,25 @@ impl Loader {
     }
 
     fn add(self, files: impl Iterator<Item = (String, Blob)>) {
-        self.batch.write_value().queue.extend(files);
         if !self.link.is_busy() {
             self.refusals.write().clear();
+        }
+        let attempt = |(name, blob)| {
+            let batch = &mut *self.batch.write_value();
+            batch.last_id += 1;
+            batch.originals.insert(batch.last_id, blob);
+            Attempt { id: batch.last_id, name, options: ReadOptions::default() }
+        };
+        self.read(files.map(attempt).collect());
+    }
+
+    /// If a loaded file cannot be read the new way, it stays as it was.
+    pub fn read(self, attempts: Vec<Attempt>) {
+        self.refusals
+            .write()
+            .retain(|refusal| attempts.iter().all(|attempt| attempt.id != refusal.attempt.id));
+        self.batch.write_value().queue.extend(attempts);
+        if !self.link.is_busy() {
             self.read_next();
         }
     }
@@ -65,23 +113,31 @@ impl Loader {
         self.read_next();
     }
 
+    fn refuse(self, attempt: Attempt, message: impl ToString) {
+        self.refusals.write().push(Refusal { attempt, message: sentence(&message.to_string()) });
+    }
+
     fn read_next(self) {
         let next = self.batch.write_value().queue.pop_front();
-        let Some((name, file)) = next else { return self.finish() };
-        self.current.set(Some(name.clone()));
-        self.link.send(ImportJob { file, options: ReadOptions::default() }, move |result| {
+        let Some(attempt) = next else { return self.finish() };
+        let Some(file) = self.batch.read_value().originals.get(&attempt.id).cloned() else {
+            self.refuse(attempt, "only its numbers were kept: add the file again to read it another way");
+            return self.read_next();
+        };
+        self.current.set(Some(attempt.name.clone()));
+        self.link.send(ImportJob { file, options: attempt.options.clone() }, move |result| {
             match result {
-                Ok(contents) => self.batch.update_value(|batch| {
-                    batch.last_id += 1;
-                    let origin = Origin::Read(Box::default());
-                    batch.read.push(DataFile {
-                        id: batch.last_id,
+                Ok(contents) => {
+                    let Attempt { id, name, options } = attempt;
+                    let file = DataFile {
+                        id,
                         name,
-                        origin,
+                        origin: Origin::Read(Box::new(options)),
                         contents: Arc::new(contents),
-                    });
-                }),
-                Err(failure) => self.refusals.write().push(Refusal { file: name, message: failure.message }),
+                    };
+                    self.batch.write_value().read.push(file);
+                }
+                Err(failure) => self.refuse(attempt, failure.message),
             }
             self.read_next();
         });
@@ -92,12 +148,9 @@ impl Loader {
         self.link.stop(Activity::Idle);
         let files = std::mem::take(&mut self.batch.write_value().read);
         if !files.is_empty() {
-            let refused = self.store.edit(|workspace| workspace.add_files(files));
-            let refusal = |(file, error): (String, terrace::limits::OverLimit)| Refusal {
-                file,
-                message: sentence(&error.to_string()),
-            };
-            self.refusals.write().extend(refused.into_iter().map(refusal));
+            for (file, error) in self.store.edit(|workspace| workspace.add_files(files)) {
+                self.refuse(Attempt::of(&file), error);
+            }
         }
         self.current.set(None);
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Align, Axis, Ink, Layer, Mark, Plot, Shape, Ticks};
+use super::{Align, Axis, Cell, Ink, Layer, Mark, Plot, Shape, Ticks};
 use crate::analysis::{Borrow, Estimator, Fit, Outcome, PanelView, Selection, Trace, Tuning};
 use crate::series::Bins;
 use crate::solve::{Penalty, Steps};
@@ -52,7 +52,7 @@ pub fn fits(panel: &PanelView, outcome: &Outcome, span: Range<f64>, with_sources
         let (ink, is_dashed) = overlay_style(&fit.estimator);
         steps_mark(&fit.steps, bins).inked(ink).sized(1.4).dashed(is_dashed).named(fit.estimator.name())
     };
-    let points = Mark::Dots(panel.target.clone()).inked(Ink::Muted).faded(0.75).named("Observed");
+    let points = Mark::Dots(panel.target.trace.clone()).inked(Ink::Muted).faded(0.75).named("Observed");
     let chosen = steps_mark(&outcome.chosen.steps, bins)
         .inked(Ink::Accent)
         .sized(bold_width(outcome.chosen.steps.changes().len()))
@@ -65,6 +65,29 @@ pub fn fits(panel: &PanelView, outcome: &Outcome, span: Range<f64>, with_sources
             .chain(outcome.overlays.iter().rev().map(overlay))
             .chain([chosen])
             .collect(),
+    }
+}
+
+/// When the target and the first `sources` have values, and which go unused.
+pub fn timeline(panel: &PanelView, sources: usize) -> Plot {
+    let columns = || [&panel.target].into_iter().chain(panel.sources.iter().take(sources));
+    let cells = |is_used: bool| {
+        let stretches = columns()
+            .zip(0..)
+            .flat_map(|(column, row)| column.presence.stretches(is_used).map(move |x| (x, f64::from(row))));
+        Mark::Cells(stretches.map(|(x, row)| Cell { x, y: row + 0.22..row + 0.78, strength: 1.0 }).collect())
+    };
+    let span = panel.bins.span();
+    let edge = |x| Mark::Vertical(x).inked(Ink::Muted).dashed(true);
+    Plot {
+        x: Axis { range: None, ..time_axis(&panel.bins, span.clone()) },
+        y: Axis::new(Ticks::Names(columns().map(|column| column.name.clone()).collect()), ""),
+        layers: vec![
+            edge(span.start),
+            edge(span.end).named("The target's span"),
+            cells(false).inked(Ink::Faint).named("Unused"),
+            cells(true).inked(Ink::Accent).named("Lined up"),
+        ],
     }
 }
 
@@ -110,7 +133,7 @@ pub fn statistics(panel: &PanelView, selection: &Selection) -> Plot {
 pub fn deviation(trace: &Trace, cutoff: f64, is_kept: bool, span: Range<f64>, reach: f64) -> Plot {
     let spikes = |cutoff| Mark::Spikes { trace: trace.clone(), cutoff };
     let screened = spikes(cutoff).inked(if is_kept { Ink::Accent } else { Ink::Muted });
-    let unscreened = super::Cell { x: span.clone(), y: -cutoff..cutoff, strength: 1.0 };
+    let unscreened = Cell { x: span.clone(), y: -cutoff..cutoff, strength: 1.0 };
     Plot {
         x: Axis::new(Ticks::Hidden, "").over(span),
         y: Axis::new(Ticks::Hidden, "").over(-reach..reach),

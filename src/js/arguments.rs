@@ -7,8 +7,17 @@ use wasm_bindgen::prelude::*;
 
 use crate::Series;
 use crate::limits::VALUES;
+use crate::series::Input;
 
 const DEEPEST_OPTION: usize = 8;
+const PLAIN_WORDS: [(&str, &str); 6] = [
+    ("unknown field", "unknown option"),
+    ("unknown variant", "unknown value"),
+    ("expected usize", "expected a whole number from 0"),
+    ("expected u64", "expected a whole number from 0"),
+    ("expected u32", "expected a whole number from 0"),
+    ("expected f64", "expected a number"),
+];
 
 #[wasm_bindgen]
 extern "C" {
@@ -70,9 +79,9 @@ pub fn numbers(value: &JsValue, name: &str) -> Result<Vec<f64>, JsError> {
 }
 
 /// A series, or bare values that get `default_name`.
-pub fn series(value: &JsValue, name: &str, default_name: &str) -> Result<Series, JsError> {
+pub fn input(value: &JsValue, name: &str, default_name: &str) -> Result<Input, JsError> {
     if is_list(value) {
-        return Ok(Series::undated(default_name, numbers(value, name)?));
+        return Ok(Series::undated(default_name, numbers(value, name)?).into());
     }
     let values = property(value, "values")
         .ok_or_else(|| must_be(name, "an array of numbers or a series with values", value))?;
@@ -83,32 +92,31 @@ pub fn series(value: &JsValue, name: &str, default_name: &str) -> Result<Series,
         None => default_name.to_owned(),
     };
     let values = numbers(&values, &format!("{name}.values"))?;
-    Ok(Series { name: own_name, values: values.into(), times: times.map(Into::into) })
+    let transform =
+        plain_data(&property(value, "transform").unwrap_or_default(), &format!("{name}.transform"), &[])?;
+    Ok(Input {
+        series: Series { name: own_name, values: values.into(), times: times.map(Into::into) },
+        transform,
+    })
 }
 
 /// Checked options. Those in `arrays` are left for the caller to read, without a detour through JSON.
 ///
 /// They go through JSON because serde-wasm-bindgen never sees a key that it does not expect.
 pub fn options<T: DeserializeOwned>(value: &JsValue, arrays: &[&str]) -> Result<T, JsError> {
+    plain_data(value, "options", arrays)
+}
+
+fn plain_data<T: DeserializeOwned>(value: &JsValue, name: &str, arrays: &[&str]) -> Result<T, JsError> {
     let json = match class_of(value).as_str() {
         "Undefined" | "Null" => Value::Object(Default::default()),
-        "Object" => object_to_json(value, "options", arrays, 0)?,
-        _ => return Err(must_be("options", "an object", value)),
+        "Object" => object_to_json(value, name, arrays, 0)?,
+        _ => return Err(must_be(name, "an object", value)),
     };
     serde_path_to_error::deserialize(json).map_err(|error| {
         let path = error.path().iter().next().map(|_| format!(".{}", error.path())).unwrap_or_default();
-        let cause = error
-            .inner()
-            .to_string()
-            .replace("unknown field", "unknown option")
-            .replace("unknown variant", "unknown value");
-        JsError::new(&format!(
-            "options{path}: {}",
-            cause
-                .replace("usize", "a whole number from 0")
-                .replace("u64", "a whole number from 0")
-                .replace("f64", "a number")
-        ))
+        let reword = |cause: String, (rust, plain): &(&str, &str)| cause.replace(rust, plain);
+        JsError::new(&format!("{name}{path}: {}", PLAIN_WORDS.iter().fold(error.inner().to_string(), reword)))
     })
 }
 

@@ -2,7 +2,7 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::arguments::{list, options as read_options, series};
+use super::arguments::{input, list, options as read_options};
 use super::{Floats, to_js};
 use crate::analysis::{self, EstimateOptions, Request};
 use crate::{Note, limits};
@@ -54,19 +54,19 @@ struct Source {
 /// Fits the target's levels, borrowing from the sources.
 #[wasm_bindgen(unchecked_return_type = "Estimate")]
 pub fn estimate(
-    #[wasm_bindgen(unchecked_param_type = "Series | Numbers")] target: &JsValue,
-    #[wasm_bindgen(unchecked_param_type = "readonly (Series | Numbers)[]")] sources: &JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Input")] target: &JsValue,
+    #[wasm_bindgen(unchecked_param_type = "readonly Input[]")] sources: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "EstimateOptions")] options: &JsValue,
 ) -> Result<JsValue, JsError> {
     let options: EstimateOptions = read_options(options, &[])?;
     let (framing, settings) = (options.framing()?, options.settings()?);
-    let target = series(target, "target", "target")?;
+    let target = input(target, "target", "target")?;
     let sources = list(sources, "sources")?;
     limits::SOURCES.check(sources.length().into())?;
-    let mut values = target.values.len() as u64;
+    let mut values = target.series.values.len() as u64;
     let read_source = |(k, source)| {
-        let source = series(&source, &format!("sources[{k}]"), &format!("source {k}"))?;
-        values += source.values.len() as u64;
+        let source = input(&source, &format!("sources[{k}]"), &format!("source {k}"))?;
+        values += source.series.values.len() as u64;
         limits::VALUES.check(values)?;
         Ok(source)
     };
@@ -86,7 +86,7 @@ impl From<analysis::Estimate> for Estimate {
         });
         let sources = panel.sources.iter().zip(&estimate.selection.verdicts).enumerate().map(
             |(k, (source, verdict))| Source {
-                name: source.name.clone(),
+                name: source.series.name.clone(),
                 kept: fit.sources.contains(&k),
                 aligned: Floats::from(&*source.aligned.means),
                 statistic: verdict.map(|verdict| verdict.deviation.statistic),

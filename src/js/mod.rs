@@ -10,7 +10,10 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const NUMBERS: &str = "/** A plain or typed array. `NaN` or `null` is a missing value. */
-export type Numbers = ArrayLike<number | null>;";
+export type Numbers = ArrayLike<number | null>;
+
+/** A series, with what is to be done to it first, or bare values. */
+export type Input = { name?: string; values: Numbers; times?: Numbers; transform?: Transform } | Numbers;";
 
 /// An array on its way out.
 #[derive(Serialize)]

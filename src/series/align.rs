@@ -18,6 +18,8 @@ pub struct Aligned {
     pub counts: Vec<f64>,
     /// The share of each bin that was observed: 1 throughout for complete data.
     pub coverage: Vec<f64>,
+    /// Whether it is known how many values a bin should have. If not, `coverage` is relative to the mean.
+    pub is_regular: bool,
     values: Numbers,
     matching: Matching,
 }
@@ -86,6 +88,7 @@ impl Aligned {
             means: means.into(),
             counts,
             coverage,
+            is_regular: !matches!(cadence, Some(Cadence::Irregular(_))),
             values: series.values.clone(),
             matching: Matching::Finer { bounds },
         }
@@ -95,6 +98,7 @@ impl Aligned {
     pub(super) fn own(target: &Series, cadence: Option<Cadence>, points: Range<usize>, bins: &Bins) -> Self {
         let mut aligned = Self::averaged(target, cadence, points, bins);
         aligned.coverage.clone_from(&aligned.counts);
+        aligned.is_regular = false;
         aligned
     }
 
@@ -126,7 +130,7 @@ impl Aligned {
         let means: Numbers = bounds.windows(2).enumerate().map(pick).collect();
         let counts: Vec<f64> = means.iter().map(|mean| f64::from(!mean.is_nan())).collect();
         let matching = Matching::Finer { bounds: (0..=bins.len() as u32).collect() };
-        Self { values: means.clone(), means, coverage: counts.clone(), counts, matching }
+        Self { values: means.clone(), means, coverage: counts.clone(), counts, is_regular: true, matching }
     }
 
     /// From each point's bins, and the share of the point that each of them gets.
@@ -151,9 +155,34 @@ impl Aligned {
             means,
             counts,
             coverage,
+            is_regular: true,
             values: source.values.clone(),
             matching: Matching::Coarser { first, spans: kept },
         }
+    }
+
+    /// Turns means into sums, and each value into the sum that it implies. A partly covered bin is
+    /// scaled up, or its sum would pass for a fall. A coarser value is shared out among its bins.
+    pub(super) fn add_up(&mut self) {
+        let whole = |(&count, share): (&f64, &f64)| if self.is_regular { count / share } else { count };
+        let factors: Vec<f64> = self.counts.iter().zip(&self.coverage).map(whole).collect();
+        self.means = self.means.iter().zip(&factors).map(|(mean, factor)| mean * factor).collect();
+        let mut values = self.values.to_vec();
+        match &self.matching {
+            Matching::Finer { bounds } => {
+                for (pair, factor) in bounds.windows(2).zip(factors) {
+                    values[pair[0] as usize..pair[1] as usize].iter_mut().for_each(|value| *value *= factor);
+                }
+            }
+            Matching::Coarser { first, spans } => {
+                for (value, span) in
+                    values[*first..].iter_mut().zip(spans).filter(|(_, span)| !span.is_empty())
+                {
+                    *value *= factors[span.start as usize];
+                }
+            }
+        }
+        self.values = values.into();
     }
 
     pub fn is_coarser(&self) -> bool {

@@ -120,6 +120,13 @@ impl Bins {
         self.edges[0]..self.edges[self.len()]
     }
 
+    /// What an undated series is spread over: more than the span, if an undated target was cropped.
+    pub fn whole_span(&self) -> Range<f64> {
+        let Range { start, end } = self.span();
+        let width = (end - start) / self.len() as f64;
+        start - width * self.first as f64..end + width * (self.whole - self.first - self.len()) as f64
+    }
+
     pub fn middle(&self, bin: usize) -> f64 {
         self.edges[bin].midpoint(self.edges[bin + 1])
     }

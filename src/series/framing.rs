@@ -93,8 +93,8 @@ impl Period {
 }
 
 impl Framing {
-    /// The target's bins, and its values on them.
-    pub(super) fn frame(&self, target: &Series) -> Result<(Bins, Aligned), SeriesError> {
+    /// The target's bins, its values on them, and which of its points those are made from.
+    pub(super) fn frame(&self, target: &Series) -> Result<(Bins, Aligned, Range<usize>), SeriesError> {
         if target.observed_range().is_empty() {
             return Err(SeriesError::EmptyTarget);
         }
@@ -114,7 +114,7 @@ impl Framing {
                     Some(Coarsening { period: Period::Points(count), .. }) => count,
                     _ => 1,
                 };
-                (0..target.values.len(), Bins::by_position(target.values.len(), per_bin, points)?)
+                (points.clone(), Bins::by_position(target.values.len(), per_bin, points)?)
             }
         };
         let on = |bins: &Bins| match self.coarsening {
@@ -131,11 +131,11 @@ impl Framing {
             return Err(SeriesError::EmptySpan);
         }
         if self.coarsening.is_none() || observed.len() == bins.len() {
-            return Ok((bins, aligned));
+            return Ok((bins, aligned, points));
         }
         let bins = bins.slice(observed);
         let aligned = on(&bins);
-        Ok((bins, aligned))
+        Ok((bins, aligned, points))
     }
 
     fn crop(&self, target: &Series, place: impl Fn(usize) -> f64) -> Result<Range<usize>, SeriesError> {

@@ -4,8 +4,10 @@ mod align;
 mod bins;
 mod cadence;
 pub mod calendar;
+mod cycle;
 mod framing;
 mod panel;
+mod transform;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +18,7 @@ pub use bins::Bins;
 pub use cadence::Cadence;
 pub use framing::{Anchor, Coarsening, Framing, Period, Summary};
 pub use panel::{Column, Panel};
+pub use transform::{Cycle, Growth, Input, Transform};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SeriesError {
@@ -27,6 +30,8 @@ pub enum SeriesError {
     Order { name: String, index: usize },
     #[error("{name}: values[{index}] is {value:e}, but values must be finite and below 1e100 in size")]
     Value { name: String, index: usize, value: f64 },
+    #[error("{name} cannot be transformed: {needs}")]
+    Transform { name: String, needs: &'static str },
     #[error("the target has no values")]
     EmptyTarget,
     /// Cropping or thinning left nothing.

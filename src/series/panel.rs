@@ -1,5 +1,7 @@
+use std::ops::Range;
+
 use super::calendar::weekday;
-use super::{Aligned, Bins, Cadence, Framing, Series, SeriesError, observed_range};
+use super::{Aligned, Bins, Cadence, Framing, Input, Series, SeriesError, Transform, observed_range};
 use crate::wording::{counted, listed};
 use crate::{Note, limits};
 
@@ -14,8 +16,12 @@ pub struct Panel {
 /// One series of a panel.
 #[derive(Clone, Debug)]
 pub struct Column {
-    pub name: String,
+    /// After its transform.
+    pub series: Series,
+    pub transform: Transform,
     pub aligned: Aligned,
+    /// The series' points that lie within the bins.
+    pub used: Range<usize>,
     /// The bins in which both this and the target were observed.
     pub shared_bins: usize,
     /// What was missing or went unused. The messages leave out the series' name.
@@ -23,18 +29,18 @@ pub struct Column {
 }
 
 impl Panel {
-    pub fn new(target: &Series, sources: &[Series], framing: &Framing) -> Result<Self, SeriesError> {
+    pub fn new(target: &Input, sources: &[Input], framing: &Framing) -> Result<Self, SeriesError> {
         limits::SOURCES.check(sources.len() as u64)?;
         limits::VALUES
-            .check(sources.iter().chain([target]).map(|series| series.values.len() as u64).sum())?;
-        target.check("target")?;
+            .check(sources.iter().chain([target]).map(|input| input.series.values.len() as u64).sum())?;
+        target.series.check("target")?;
         for (k, source) in sources.iter().enumerate() {
-            source.check(&format!("sources[{k}]"))?;
+            source.series.check(&format!("sources[{k}]"))?;
         }
-        let (bins, aligned) = framing.frame(target)?;
+        let (bins, target) = Column::target(target, framing)?;
         limits::CELLS.check(bins.len() as u64 * sources.len() as u64)?;
-        let sources = sources.iter().map(|source| Column::source(source, &bins, &aligned)).collect();
-        Ok(Self { target: Column::target(target, &bins, aligned), sources, bins })
+        let sources = sources.iter().map(|source| Column::source(source, &bins, &target.aligned));
+        Ok(Self { sources: sources.collect::<Result<_, _>>()?, target, bins })
     }
 
     /// The target's value in each bin.
@@ -44,11 +50,15 @@ impl Panel {
 }
 
 impl Column {
-    fn target(target: &Series, bins: &Bins, aligned: Aligned) -> Self {
+    fn target(Input { series, transform }: &Input, framing: &Framing) -> Result<(Bins, Self), SeriesError> {
+        let (series, mut notes) = transform.apply(series)?;
+        let (bins, mut aligned, used) = framing.frame(&series)?;
+        if transform.sum {
+            aligned.add_up();
+        }
         let is_due = |bin: usize| bins.cadence != Some(Cadence::Weekdays) || weekday(bins.stamps[bin]) < 5;
         let gaps: Vec<usize> =
             (0..bins.len()).filter(|&bin| aligned.counts[bin] == 0.0 && is_due(bin)).collect();
-        let mut notes = Vec::new();
         if let Some(&first) = gaps.first() {
             let which = if gaps.len() == 1 { "at" } else { "the first at" };
             let message = format!(
@@ -58,16 +68,24 @@ impl Column {
             );
             notes.push(Note::new("missing", message));
         }
-        notes.extend(partly_covered(&aligned));
+        notes.extend(partly_covered(&aligned, transform));
         let shared_bins = aligned.counts.iter().filter(|&&count| count > 0.0).count();
-        Self { name: target.name.clone(), aligned, shared_bins, notes }
+        Ok((bins, Self { series, transform: *transform, aligned, used, shared_bins, notes }))
     }
 
-    fn source(source: &Series, bins: &Bins, target: &Aligned) -> Self {
-        let aligned = Aligned::source(source, bins);
+    fn source(
+        Input { series, transform }: &Input,
+        bins: &Bins,
+        target: &Aligned,
+    ) -> Result<Self, SeriesError> {
+        let (series, mut notes) = transform.apply(series)?;
+        let source = &series;
+        let mut aligned = Aligned::source(source, bins);
+        if transform.sum {
+            aligned.add_up();
+        }
         let shared_bins =
             aligned.counts.iter().zip(&target.counts).filter(|&(&a, &b)| a > 0.0 && b > 0.0).count();
-        let mut notes = Vec::new();
         if source.observed_range().is_empty() {
             notes.push(Note::new("no-overlap", "It has no numbers."));
         } else if shared_bins == 0 {
@@ -82,19 +100,17 @@ impl Column {
                     format!("No value in {empty} of the target's {}.", counted(bins.len(), "bin")),
                 ));
             }
-            if source.cadence().is_none_or(|cadence| !matches!(cadence, Cadence::Irregular(_))) {
-                notes.extend(partly_covered(&aligned));
-            }
+            notes.extend(partly_covered(&aligned, transform));
         }
-        Self { name: source.name.clone(), aligned, shared_bins, notes }
+        Ok(Self { series, transform: *transform, used: aligned.points(), aligned, shared_bins, notes })
     }
 }
 
-fn partly_covered(aligned: &Aligned) -> Option<Note> {
+fn partly_covered(aligned: &Aligned, transform: &Transform) -> Option<Note> {
     let count = aligned.coverage.iter().filter(|&&share| 0.0 < share && share < 1.0).count();
-    (count > 0).then(|| {
-        Note::new("partial", format!("{} only partly covered, and weighted down.", counted(count, "bin")))
-    })
+    let scaled = if transform.sum { "scaled up to a whole sum, " } else { "" };
+    let message = format!("{} only partly covered, {scaled}and weighted down.", counted(count, "bin"));
+    (count > 0 && aligned.is_regular).then(|| Note::new("partial", message))
 }
 
 fn by_position(source: &Series, bins: &Bins) -> Option<Note> {

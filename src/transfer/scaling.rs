@@ -55,7 +55,7 @@ impl ScaledPanel {
         let compared = panel.sources.iter().filter(|_| scale != Scale::None);
         let comparisons: Vec<_> = compared.map(|source| Comparison::new(panel.y(), source)).collect();
         let odd_one = comparisons.iter().zip(&panel.sources).find_map(|(comparison, source)| {
-            Some(format!("{}'s {}", source.name, comparison.as_ref()?.mismatch()?))
+            Some(format!("{}'s {}", source.series.name, comparison.as_ref()?.mismatch()?))
         });
         let matched = "Each source was standardised to the target's mean and spread";
         let (is_standardized, message) = match (scale, odd_one) {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::{Contents, DataFile, Origin, Workspace};
 use crate::lab::Scenario;
 use crate::series::calendar::month_start;
-use crate::series::{Coarsening, Period, Summary};
+use crate::series::{Coarsening, Growth, Period, Summary, Transform};
 use crate::{Numbers, Series};
 
 const CREDIT: &str =
@@ -37,14 +37,11 @@ impl Example {
                 (series, "Manufacturing", format!("Unemployment rate in percent. {thinned} {CREDIT}"))
             }
             Self::Jobs => {
-                let series = monthly(include_str!("../../assets/examples/us-employment.csv"), 2006)
-                    .iter()
-                    .map(gains)
-                    .collect();
+                let series = monthly(include_str!("../../assets/examples/us-employment.csv"), 2006);
                 (
                     series,
                     "Durable goods",
-                    format!("Change on the month before, in thousands of jobs. {thinned} {CREDIT}"),
+                    format!("Thousands of jobs, as the change on the month before. {thinned} {CREDIT}"),
                 )
             }
             Self::Simulated => {
@@ -58,6 +55,11 @@ impl Example {
             DataFile { id: 0, name: self.title().to_owned(), origin: Origin::Example { credit }, contents };
         let mut workspace = Workspace::default();
         workspace.change_data(|data| (data.target, data.files) = (file.find(target), vec![file]));
+        if self == Self::Jobs {
+            let gains = Transform { change: Some(Growth::Difference), ..Transform::default() };
+            workspace
+                .change_data(|data| data.transforms = data.files[0].ids().map(|id| (id, gains)).collect());
+        }
         if self != Self::Simulated {
             let summary = Summary::Thin { weekday: Summary::MIDWEEK };
             workspace.framing.coarsening = Some(Coarsening { period: Period::Quarter, summary });
@@ -79,10 +81,4 @@ fn monthly(text: &str, first_year: i32) -> Vec<Series> {
         .enumerate()
         .map(|(column, name)| Series::dated(*name, times.clone(), values(column)))
         .collect()
-}
-
-fn gains(series: &Series) -> Series {
-    let values =
-        [f64::NAN].into_iter().chain(series.values.windows(2).map(|pair| pair[1] - pair[0])).collect();
-    Series { values, ..series.clone() }
 }

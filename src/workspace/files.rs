@@ -54,6 +54,10 @@ pub struct Overview {
 }
 
 impl DataFile {
+    pub fn ids(&self) -> impl Iterator<Item = SeriesId> + '_ {
+        (0..self.contents.entries.len() as u32).map(|place| SeriesId(self.id, place))
+    }
+
     pub fn find(&self, name: &str) -> Option<SeriesId> {
         let place = self.contents.entries.iter().position(|entry| entry.series.name == name)?;
         Some(SeriesId(self.id, place as u32))

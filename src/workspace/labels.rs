@@ -1,8 +1,11 @@
 //! Short names for files: "Paris" from "paris-air-quality.csv", when the others end the same way.
 
+pub(super) fn stem(file_name: &str) -> &str {
+    file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem)
+}
+
 fn words(file_name: &str) -> Vec<&str> {
-    let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
-    let words: Vec<&str> = stem.split(['-', '_', ' ']).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = stem(file_name).split(['-', '_', ' ']).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { vec![file_name] } else { words }
 }
 

@@ -1,7 +1,8 @@
 use std::{collections::HashMap, sync::Arc};
 
-use super::labels::short_names;
+use super::labels::{short_names, stem};
 use super::{ColumnChoice, Data, DataFile, Entry, SeriesId};
+use crate::series::{Input, Transform};
 use crate::{Series, limits};
 
 /// The series on offer, with the defaults filled in.
@@ -24,11 +25,21 @@ pub struct Item {
     pub label: String,
     pub entry: Arc<Entry>,
     pub is_source: bool,
+    pub transform: Transform,
 }
 
 impl Item {
-    pub fn series(&self) -> Series {
-        Series { name: self.label.clone(), ..self.entry.series.clone() }
+    pub fn input(&self) -> Input {
+        Input {
+            series: Series { name: self.label.clone(), ..self.entry.series.clone() },
+            transform: self.transform,
+        }
+    }
+
+    /// Its transform, if it has one, then its cadence and span.
+    pub fn describe(&self) -> String {
+        let parts = [self.transform.describe(), self.entry.overview.describe()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
     }
 
     /// How far apart its values are, in a way that compares dated with dated and undated with undated.
@@ -79,10 +90,12 @@ impl Listing {
                 label: entry.series.name.clone(),
                 entry: entry.clone(),
                 is_source: false,
+                transform: data.transforms.get(&SeriesId(file.id, place)).copied().unwrap_or_default(),
             }));
             match items.len() - before {
                 0 => lacking.push(short_name),
-                count => file_labels.extend(std::iter::repeat_n((short_name, count == 1), count)),
+                1 => file_labels.push((short_name, true)),
+                count => file_labels.extend(std::iter::repeat_n((stem(&file.name).to_owned(), false), count)),
             }
         }
         tell_apart(&mut items, file_labels);

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Borrow, Estimator, Lambda, Request, Settings, Threshold};
 use crate::limits::{self, OverLimit};
-use crate::series::Framing;
+use crate::series::{Framing, Transform};
 use crate::solve::Penalty;
 pub use examples::Example;
 pub use files::{Contents, DataFile, Entry, Origin, Overview};
@@ -37,6 +37,7 @@ pub struct Data {
     pub target: Option<SeriesId>,
     /// Sources that the user switched on or off.
     pub switched: BTreeMap<SeriesId, bool>,
+    pub transforms: BTreeMap<SeriesId, Transform>,
 }
 
 /// Which series to take from files of the same shape.
@@ -78,9 +79,10 @@ impl Workspace {
                 _ => {}
             }
         }
-        let [old, new] = [&before, &after]
-            .map(|listing| listing.target().map(|item| (item.id, item.entry.overview.cadence)));
-        if old.map(|(id, _)| id) != new.map(|(id, _)| id) {
+        let [old, new] = [&before, &after].map(|listing| {
+            listing.target().map(|item| ((item.id, item.transform), item.entry.overview.cadence))
+        });
+        if old.map(|(values, _)| values) != new.map(|(values, _)| values) {
             self.forget_typed_penalties();
         }
         if old.map(|(_, cadence)| cadence) != new.map(|(_, cadence)| cadence) {
@@ -101,13 +103,13 @@ impl Workspace {
     }
 
     /// Adds files, in an example's place. One with the id of a loaded file replaces it.
-    /// Returns the names of those that would pass a limit, which are left out.
-    pub fn add_files(&mut self, files: Vec<DataFile>) -> Vec<(String, OverLimit)> {
+    /// Returns those that would pass a limit, which are left out.
+    pub fn add_files(&mut self, files: Vec<DataFile>) -> Vec<(DataFile, OverLimit)> {
         let mut grown = if self.is_example() { Self::default() } else { self.clone() };
         let mut refused = Vec::new();
         grown.change_data(|data| {
             refused.extend(
-                files.into_iter().filter_map(|file| Some((file.name.clone(), data.add_file(file).err()?))),
+                files.into_iter().filter_map(|file| Some((file.clone(), data.add_file(file).err()?))),
             );
         });
         if !grown.data.files.is_empty() {
@@ -139,7 +141,7 @@ impl Workspace {
 
     /// `listing` must be of this workspace's data.
     pub fn request(&self, listing: &Listing) -> Option<Request> {
-        let (target, sources) = (listing.target()?.series(), listing.sources().map(Item::series).collect());
+        let (target, sources) = (listing.target()?.input(), listing.sources().map(Item::input).collect());
         Some(Request { target, sources, framing: self.framing, settings: self.settings.clone() })
     }
 }
@@ -164,5 +166,7 @@ impl Data {
         self.target = self.target.and_then(&renamed);
         self.switched =
             self.switched.iter().filter_map(|(&id, &is_on)| Some((renamed(id)?, is_on))).collect();
+        self.transforms =
+            self.transforms.iter().filter_map(|(&id, &steps)| Some((renamed(id)?, steps))).collect();
     }
 }

@@ -47,6 +47,12 @@ test("dated series line up by the calendar", () => {
   assert.match(result.notes.find((note) => note.kind === "unused").message, /July 2024 and August 2024/);
 });
 
+test("a series can carry a transform", () => {
+  const { target } = estimate({ values: [1, 2, 6], transform: { change: "percent" } }, [], { method: "l0" });
+  assert.deepEqual(target, Float64Array.of(NaN, 100, 200));
+  assert.throws(() => estimate({ values: [1], transform: { logs: true } }, [], { method: "l0" }), /target\.transform.*unknown option `logs`/);
+});
+
 test("each way of choosing λ and τ has its effect", () => {
   const sources = [0, 0.2, 3].map((offset) => ONE_STEP.flatMap((y) => [y + offset + 0.1, y + offset - 0.1]));
   const run = (options) => estimate(ONE_STEP, sources, { method: "l0", scale: "none", ...options });

@@ -43,7 +43,7 @@ browserTest("bad input gets a message beside it, and the rest stays loaded", asy
   });
   assert.match(await visit.page.getByRole("alert").innerText(), /words\.csv was not added\..*number/);
   assert.match(await visit.page.locator(".series li", { hasText: "Old" }).innerText(), /does not overlap the target: it runs from January 1990/);
-  assert.match(await visit.page.locator(".files").textContent(), /Empty/);
+  assert.match(await visit.page.locator(".files").innerText(), /1 series, \d note/);
   assert.match(await visit.page.locator(".series .is-target").innerText(), /<b>A<\/b>/);
   assert.match(await visit.headline(), /August 2024/);
 });

@@ -12,7 +12,7 @@ fn panel(target: &Series, source: &Series) -> Panel {
 }
 
 fn framed(target: &Series, source: &Series, framing: Framing) -> Panel {
-    Panel::new(target, std::slice::from_ref(source), &framing).unwrap()
+    line_up(target, std::slice::from_ref(source), &framing).unwrap()
 }
 
 fn means(panel: &Panel) -> &[f64] {
@@ -163,7 +163,7 @@ fn cropping_keeps_undated_series_in_step() {
     );
     assert_eq!((panel.y(), means(&panel)), (&[4.0, 7.0][..], &[8.5, 14.5][..]));
     let nothing = Framing { from: Some(50.0), ..Framing::default() };
-    assert_eq!(Panel::new(&target, &[], &nothing).unwrap_err(), SeriesError::EmptySpan);
+    assert_eq!(line_up(&target, &[], &nothing).unwrap_err(), SeriesError::EmptySpan);
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn a_repeated_hour_counts_twice() {
 #[test]
 fn far_apart_dates_are_refused_before_bins_are_made() {
     let times = vec![0.0, 1000.0, 2000.0, 3000.0, date(2024, 1, 1)];
-    let error = Panel::new(&Series::dated("y", times, counting(5)), &[], &Framing::default()).unwrap_err();
+    let error = line_up(&Series::dated("y", times, counting(5)), &[], &Framing::default()).unwrap_err();
     assert_eq!(error.to_string(), "the limit is 1,000,000 target bins, and this has 1,704,067,201");
 }
 
@@ -215,7 +215,7 @@ fn every_source_value_is_in_one_bin_or_is_counted_as_unused() {
         let (target, source) = (series(steps[seed as usize % 4]), series(steps[seed as usize / 4 % 4]));
         let anchor = [Anchor::Start, Anchor::Centre, Anchor::End][seed as usize % 3];
         let Ok(panel) =
-            Panel::new(&target, std::slice::from_ref(&source), &Framing { anchor, ..Framing::default() })
+            line_up(&target, std::slice::from_ref(&source), &Framing { anchor, ..Framing::default() })
         else {
             assert!(target.observed_range().is_empty(), "{seed}");
             continue;

@@ -4,7 +4,7 @@ use rand::RngExt;
 use terrace::Series;
 use terrace::analysis::{Borrow, Estimator, Lambda, Settings, Threshold};
 use terrace::lab::Scenario;
-use terrace::series::{Framing, Panel};
+use terrace::series::Framing;
 use terrace::solve::{Penalty, noise};
 use terrace::transfer::theory::Guess;
 use terrace::transfer::{Pooled, Pooling, Scale, ScaledPanel, best_subset};
@@ -18,7 +18,7 @@ fn undated(values: &[f64]) -> Series {
 }
 
 fn pooled(target: &[f64], sources: &[Series], pooling: Pooling) -> Pooled {
-    let panel = Panel::new(&undated(target), sources, &Framing::default()).unwrap();
+    let panel = line_up(&undated(target), sources, &Framing::default()).unwrap();
     Pooled::new(&ScaledPanel::new(Arc::new(panel), Scale::None), &Vec::from_iter(0..sources.len()), pooling)
 }
 

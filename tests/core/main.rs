@@ -6,4 +6,6 @@ mod published;
 mod session;
 mod solvers;
 mod support;
+mod transforms;
 mod tuning;
+mod workspace;

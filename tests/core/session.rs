@@ -117,7 +117,7 @@ fn degenerate_data_gives_finite_fits() {
             Ok(report) => {
                 assert!(report.outcome.chosen.steps.levels().iter().all(|level| level.is_finite()), "{seed}")
             }
-            Err(error) => assert!(request.target.observed_range().is_empty(), "{seed}: {error}"),
+            Err(error) => assert!(request.target.series.observed_range().is_empty(), "{seed}: {error}"),
         }
     }
 }

@@ -6,6 +6,7 @@ use rand_distr::StandardNormal;
 use serde_json::Value;
 use terrace::analysis::{self, Borrow, Estimate, Estimator, Request, Settings};
 use terrace::series::calendar::{DAY, midnight, month_start};
+use terrace::series::{Framing, Panel, SeriesError};
 use terrace::solve::{Penalty, Steps};
 use terrace::{Series, transfer::Scale};
 
@@ -110,4 +111,8 @@ pub fn as_published(borrow: Borrow, penalty: Penalty) -> Settings {
 
 pub fn run(target: &Series, sources: &[Series], settings: Settings) -> Estimate {
     analysis::estimate(&Request { settings, ..Request::new(target.clone(), sources.to_vec()) }).unwrap()
+}
+
+pub fn line_up(target: &Series, sources: &[Series], framing: &Framing) -> Result<Panel, SeriesError> {
+    Panel::new(&target.clone().into(), &sources.iter().cloned().map(Into::into).collect::<Vec<_>>(), framing)
 }

@@ -1,10 +1,11 @@
 //! Adding and removing files, and what was noted in reading them.
 
 use leptos::prelude::*;
-use terrace::wording::{counted, listed};
+use terrace::Note;
+use terrace::wording::{counted, grouped, listed};
 use terrace::workspace::{ColumnChoice, DataFile, Example, Origin, Workspace};
 
-use crate::loading::{Loader, Refusal};
+use crate::loading::{Attempt, Loader, Refusal};
 use crate::store::Store;
 use crate::widgets::{Progress, Select};
 
@@ -15,7 +16,17 @@ pub fn Files(store: Store, loader: Loader) -> impl IntoView {
         // Otherwise the same file could not be picked twice in a row.
         input.set_value("");
     };
-    let refusal = |Refusal { file, message }| view! { <p class="problem" role="alert"><strong>{file}</strong>" was not added. "{message}</p> };
+    let refusal = move |Refusal { attempt, message }| {
+        let is_loaded = store.data.read_untracked().files.iter().any(|file| file.id == attempt.id);
+        view! {
+            <p class="problem" role="alert">
+                <strong>{attempt.name}</strong>
+                {if is_loaded { " stays as it was. " } else { " was not added. " }}
+                {message}
+                <button class="quiet" on:click=move |_| loader.previewed.set(Some(attempt.id))>"Set how to read it"</button>
+            </p>
+        }
+    };
     let reading = Signal::derive(move || format!("Reading {}", loader.current.get().unwrap_or_default()));
     let has_own_files = Memo::new(move |_| {
         store.with(|workspace| !workspace.is_example() && !workspace.data.files.is_empty())
@@ -31,7 +42,8 @@ pub fn Files(store: Store, loader: Loader) -> impl IntoView {
             <Progress activity=loader.link.activity doing=reading cancel=move || loader.cancel() />
             {move || loader.refusals.get().into_iter().map(refusal).collect_view()}
             <Show when=move || has_own_files.get() fallback=move || view! { <Examples store /> }>
-                <FileList store />
+                <FileList store loader />
+                <Doubts store loader />
                 <SharedColumn store />
             </Show>
         </div>
@@ -67,7 +79,8 @@ fn Examples(store: Store) -> impl IntoView {
 }
 
 #[component]
-fn FileList(store: Store) -> impl IntoView {
+fn FileList(store: Store, loader: Loader) -> impl IntoView {
+    let is_short = Memo::new(move |_| store.data.read().files.len() <= 3);
     let summary = move || {
         let data = store.data.get();
         let notes: usize = data.files.iter().map(|file| file.contents.notes.len()).sum();
@@ -75,28 +88,79 @@ fn FileList(store: Store) -> impl IntoView {
         format!("{}{noted}", counted(data.files.len(), "file"))
     };
     let row = move |file: DataFile| {
-        let notes = file
-            .contents
-            .notes
-            .iter()
-            .map(|note| view! { <p class="aside">{note.message.clone()}</p> })
-            .collect_view();
+        let left_out = file.contents.reading.as_ref().map_or(0, |reading| reading.left_out.rows as usize);
+        let counts = [(file.contents.notes.len(), "note", ""), (left_out, "row", " left out")]
+            .into_iter()
+            .filter(|(count, ..)| *count > 0);
+        let counts: String =
+            counts.map(|(count, noun, rest)| format!(", {}{rest}", counted(count, noun))).collect();
+        let notes =
+            view! { <p class="aside">{grouped(file.contents.entries.len() as u64)}" series"{counts}</p> };
         let remove = move |_| store.edit(|workspace| workspace.remove_file(file.id));
         view! {
             <li>
                 <span title=file.name.clone()>{file.name.clone()}</span>
+                <button class="quiet" aria-label=format!("Preview {}", file.name) on:click=move |_| loader.previewed.set(Some(file.id))>"Preview"</button>
                 <button class="quiet" aria-label=format!("Remove {}", file.name) on:click=remove>"Remove"</button>
                 {notes}
             </li>
         }
     };
     view! {
-        <details class="files">
+        <details class="files" open=move || is_short.get()>
             <summary>{summary}</summary>
             <ul>{move || store.data.get().files.iter().cloned().map(row).collect_view()}</ul>
             <button on:click=move |_| store.edit(|workspace| *workspace = Workspace::default())>"Remove all"</button>
         </details>
     }
+}
+
+/// The words for a button, and the files that it reads again.
+type Offer = (String, Vec<Attempt>);
+
+/// Where two readings fit, says which was taken and offers the other, to all such files at once.
+#[component]
+fn Doubts(store: Store, loader: Loader) -> impl IntoView {
+    let doubts = move || {
+        let mut doubts: Vec<(Note, Vec<Offer>)> = Vec::new();
+        for file in &store.data.get().files {
+            for other in file.contents.reading.iter().flat_map(|reading| &reading.alternatives) {
+                let Some(note) = file.contents.notes.iter().find(|note| note.kind == other.note) else {
+                    continue;
+                };
+                let offers = entry(&mut doubts, note, |a, b| a.kind == b.kind);
+                entry(offers, &other.label, String::eq)
+                    .push(Attempt { options: other.options.clone(), ..Attempt::of(file) });
+            }
+        }
+        doubts
+    };
+    let doubt = move |(note, offers): (Note, Vec<Offer>)| {
+        let files: Vec<String> = offers
+            .iter()
+            .take(1)
+            .flat_map(|(_, attempts)| attempts)
+            .map(|attempt| attempt.name.clone())
+            .collect();
+        let offer = move |(label, attempts): Offer| {
+            view! { <button class="quiet" on:click=move |_| loader.read(attempts.clone())>{label}</button> }
+        };
+        view! { <p class="caution doubt"><strong>{listed(&files, 1)}": "</strong>{note.message}{offers.into_iter().map(offer).collect_view()}</p> }
+    };
+    move || doubts().into_iter().map(doubt).collect_view()
+}
+
+/// The list kept under `key`, in a map that remembers its order.
+fn entry<'a, K: Clone, V>(
+    map: &'a mut Vec<(K, Vec<V>)>,
+    key: &K,
+    is_same: fn(&K, &K) -> bool,
+) -> &'a mut Vec<V> {
+    let place = map.iter().position(|(other, _)| is_same(other, key)).unwrap_or_else(|| {
+        map.push((key.clone(), Vec::new()));
+        map.len() - 1
+    });
+    &mut map[place].1
 }
 
 /// With several files of one shape, one choice picks the column in all.

@@ -1,8 +1,10 @@
 //! The data panel: what is loaded, and the part that each series plays.
 
 mod files;
+mod preview;
 mod series_list;
 mod target;
+mod transforms;
 
 use leptos::prelude::*;
 
@@ -15,6 +17,7 @@ pub fn DataPanel(store: Store, loader: Loader, analysis: Analysis) -> impl IntoV
     view! {
         <section class="side data" aria-label="Data">
             <files::Files store loader />
+            <preview::Preview store loader />
             <Show when=move || store.listing.read().target().is_some()>
                 <target::TargetControls store analysis />
                 <series_list::SeriesList store analysis />

@@ -1,10 +1,13 @@
 //! Every series, with a switch to use it as a source.
 
+use std::ops::Range;
+
 use leptos::prelude::*;
 use terrace::analysis::Trace;
 use terrace::wording::grouped;
 use terrace::workspace::Item;
 
+use super::transforms::TransformControls;
 use crate::analysis::Analysis;
 use crate::store::Store;
 
@@ -13,12 +16,10 @@ const SEARCH_FROM: usize = 25;
 
 /// An SVG path in a box of 100 by 20.
 fn sparkline(trace: &Trace) -> String {
-    let bounds = |values: &[f64]| {
-        values.iter().fold((f64::NAN, f64::NAN), |(low, high), &value| (low.min(value), high.max(value)))
+    let share = |value: f64, bounds: &Range<f64>| {
+        if bounds.is_empty() { 0.5 } else { (value - bounds.start) / (bounds.end - bounds.start) }
     };
-    let share =
-        |value: f64, (low, high): (f64, f64)| if high > low { (value - low) / (high - low) } else { 0.5 };
-    let (across, up) = (bounds(&trace.x), bounds(&trace.y));
+    let (across, up) = (&trace.x.bounds(), &trace.y.bounds());
     let points = trace
         .points()
         .map(|(x, y)| format!(" {:.0},{:.1}", 100.0 * share(x, across), 20.0 - 20.0 * share(y, up)));
@@ -31,7 +32,7 @@ pub fn SeriesList(store: Store, analysis: Analysis) -> impl IntoView {
     let matching = Memo::new(move |_| {
         let (listing, search) = (store.listing.get(), search.get().to_lowercase());
         let matches = |item: &Item| {
-            let text = format!("{} {}", item.label, item.entry.overview.describe()).to_lowercase();
+            let text = format!("{} {}", item.label, item.describe()).to_lowercase();
             search.split_whitespace().all(|word| text.contains(word))
         };
         (0..listing.items.len())
@@ -55,6 +56,7 @@ pub fn SeriesList(store: Store, analysis: Analysis) -> impl IntoView {
                 <button class="quiet" aria-label="Switch off all listed" on:click=move |_| switch_all(false)>"None"</button>
             </div>
             <input type="search" aria-label="Search the series" placeholder="Search" hidden=move || !is_searchable() bind:value=search />
+            <TransformControls store listed=matching />
             <ul class="series">
                 <For each=move || Vec::from_iter(matching.get().into_iter().take(shown.get())) key=|&place| place let:place>
                     <Row store analysis place />
@@ -107,7 +109,7 @@ fn Row(store: Store, analysis: Analysis, place: usize) -> impl IntoView {
                     on:change:target=move |event| switch(event.target().checked())
                 />
                 <span class="name" title=label>{label}</span>
-                <span class="aside">{read(|item| item.entry.overview.describe())}</span>
+                <span class="aside">{read(Item::describe)}</span>
             </label>
             <svg viewBox="0 -1 100 22" preserveAspectRatio="none" aria-hidden="true">
                 <path d=read(|item| sparkline(&item.entry.overview.sparkline)) />

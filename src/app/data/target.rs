@@ -54,6 +54,7 @@ pub fn TargetControls(store: Store, analysis: Analysis) -> impl IntoView {
             analysis
                 .panel
                 .get()?
+                .target
                 .notes
                 .iter()
                 .map(|note| view! { <p class="aside">{note.message.clone()}</p> })
@@ -67,6 +68,7 @@ pub fn TargetControls(store: Store, analysis: Analysis) -> impl IntoView {
             <Select label="Series to fit" options value=chosen set=move |id| store.edit_data(|data| data.target = id) />
             <Coarsen target />
             <Span target />
+            <super::transforms::TransformControls store />
             {remarks}
         </div>
     }

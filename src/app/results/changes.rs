@@ -59,7 +59,7 @@ pub fn Changes(analysis: Analysis) -> impl IntoView {
     view! {
         <section class="changes">
             <h2>"Changes"</h2>
-            <p class="aside">{caption}</p>
+            <p class="aside"><strong>{move || analysis.panel.get().map(|panel| panel.caption())}". "</strong>{caption}</p>
             <div class="scroller" tabindex=0 role="group" aria-label="Table of changes">
                 <table hidden=move || count.get() == 0>
                     <thead>

@@ -62,7 +62,7 @@ fn Deviation(analysis: Analysis, k: usize) -> impl IntoView {
     });
     let why = move || match verdict() {
         Some(verdict) => Some(reason(k, &verdict, &analysis.outcome.get()?.selection)),
-        None => Some(analysis.panel.get()?.sources.get(k)?.notes.first()?.message.clone()),
+        None => Some(analysis.panel.get()?.sources.get(k)?.notes.last()?.message.clone()),
     };
     view! {
         <li class:kept=is_kept>

@@ -30,7 +30,7 @@ pub fn Fit(analysis: Analysis) -> impl IntoView {
             .into_iter()
             .chain(&outcome.overlays)
             .map(|fit| (fit.estimator.name(), fit.steps.at(bin)));
-        let rows = [("Observed".to_owned(), panel.target.y[bin])].into_iter().chain(fits);
+        let rows = [("Observed".to_owned(), panel.target.trace.y[bin])].into_iter().chain(fits);
         rows.map(|(name, value)| (name, to_step(value, panel.precision))).collect()
     };
     let notes = Memo::new(move |_| {

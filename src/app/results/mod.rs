@@ -5,6 +5,7 @@ mod deviations;
 mod fit;
 mod sources;
 mod time_chart;
+mod timeline;
 
 use leptos::prelude::*;
 
@@ -24,6 +25,7 @@ pub fn Evidence(analysis: Analysis) -> impl IntoView {
                 <sources::Sources analysis />
                 <deviations::Deviations analysis />
             })}
+            <timeline::Timeline analysis />
         </div>
     }
 }

@@ -112,3 +112,17 @@ pub fn LogSlider(
         </div>
     }
 }
+
+#[component]
+pub fn TextField(
+    label: &'static str,
+    #[prop(into)] value: Signal<String>,
+    #[prop(into)] set: Callback<(String,)>,
+) -> impl IntoView {
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <input type="text" prop:value=value on:change:target=move |event| set.run((event.target().value(),)) />
+        </label>
+    }
+}
