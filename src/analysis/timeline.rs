@@ -31,7 +31,7 @@ impl Presence {
             .map_or((whole.end - whole.start) / series.values.len() as f64, |(_, cadence)| cadence.step());
         let start = |i: usize| dated.map_or(whole.start + i as f64 * step, |(times, _)| times[i]);
         let period =
-            |i: usize| dated.map_or((start(i), start(i + 1)), |(times, cadence)| cadence.period(times[i]));
+            |i: usize| dated.map_or((start(i), start(i) + step), |(times, cadence)| cadence.period(times[i]));
         let observed = series.observed_range();
         let weekend = if matches!(dated, Some((_, Cadence::Weekdays))) { 2.0 * DAY } else { 0.0 };
         let span = observed.clone().last().map_or(0.0, |last| start(last) - start(observed.start));

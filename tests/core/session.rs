@@ -2,6 +2,7 @@ use rand::RngExt;
 use terrace::Series;
 use terrace::analysis::{Borrow, Estimator, Lambda, Request, Session, Threshold};
 use terrace::lab::Scenario;
+use terrace::series::{Coarsening, Cycle, Growth, Input, Period, Summary, Transform};
 use terrace::solve::Penalty;
 use terrace::transfer::{Pooling, Scale, theory::Guess};
 
@@ -120,4 +121,43 @@ fn degenerate_data_gives_finite_fits() {
             Err(error) => assert!(request.target.series.observed_range().is_empty(), "{seed}: {error}"),
         }
     }
+}
+
+#[test]
+fn any_dates_framing_and_transform_give_a_report_or_an_error() {
+    let mut reports = 0;
+    for seed in 0..3000 {
+        let random = &mut seeded(seed);
+        let mut input = || {
+            let (values, _) = awkward_series(random, 40);
+            let values: Vec<f64> =
+                values.iter().map(|&y| if random.random_bool(0.15) { f64::NAN } else { y }).collect();
+            let series = match random.random_range(0..5) {
+                0 => Series::undated("s", values),
+                1 => by_month("s", [1, 3, 12][random.random_range(0..3)], &values),
+                _ => by_day("s", [0, 1, 1, 7, 20][random.random_range(0..5)], values),
+            };
+            let mut rarely = |count: usize| random.random_bool(0.1).then(|| random.random_range(0..count));
+            let cycle = rarely(2).map(|k| [Cycle::Weekly, Cycle::Yearly][k]);
+            Input {
+                series,
+                transform: Transform {
+                    log: rarely(1).is_some(),
+                    cycle,
+                    change: rarely(4).map(|k| Growth::ALL[k]),
+                    sum: rarely(1).is_some(),
+                },
+            }
+        };
+        let mut request = Request { target: input(), sources: vec![input(), input()], ..request() };
+        let (period, summary) = (
+            Period::CALENDAR[seed as usize % 6],
+            [Summary::Mean, Summary::Thin { weekday: 6 }][random.random_range(0..2)],
+        );
+        request.framing.coarsening = random.random_bool(0.3).then_some(Coarsening { period, summary });
+        request.framing.from = random.random_bool(0.2).then(|| date(2024, 1, 9));
+        change_something(&mut request, random);
+        reports += usize::from(Session::default().report(&request, false, &mut |_, _| {}).is_ok());
+    }
+    assert!(reports > 1000, "{reports}");
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use terrace::analysis::{self, Borrow, Lambda};
+use terrace::analysis::{Borrow, Lambda, Session};
 use terrace::workspace::{ColumnChoice, Contents, DataFile, Example, Listing, Origin, SeriesId, Workspace};
 use terrace::{Series, import};
 
@@ -85,9 +85,9 @@ fn a_file_past_a_limit_is_left_out_and_nothing_is_lost() {
 fn the_examples_fit_and_read_as_the_importer_reads_them() {
     for example in Example::ALL {
         let workspace = example.open();
-        let estimate =
-            analysis::estimate(&workspace.request(&Listing::new(&workspace.data)).unwrap()).unwrap();
-        assert!(estimate.fit.steps.changes().len() > 0, "{example:?}");
+        let request = workspace.request(&Listing::new(&workspace.data)).unwrap();
+        let report = Session::default().report(&request, false, &mut |_, _| {}).unwrap();
+        assert!(report.outcome.chosen.steps.changes().len() > 0, "{example:?}");
     }
     for (example, name) in
         [(Example::Unemployment, "unemployment-across-industries"), (Example::Jobs, "us-employment")]

@@ -20,6 +20,7 @@ export async function launch() {
      */
     async visit(options, address = "") {
       const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+      context.setDefaultTimeout(10_000);
       const visit = new Visit(await context.newPage());
       await visit.page.goto(server.url + address);
       await visit.settled();

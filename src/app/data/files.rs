@@ -110,7 +110,7 @@ fn FileList(store: Store, loader: Loader) -> impl IntoView {
         <details class="files" open=move || is_short.get()>
             <summary>{summary}</summary>
             <ul>{move || store.data.get().files.iter().cloned().map(row).collect_view()}</ul>
-            <button on:click=move |_| store.edit(|workspace| *workspace = Workspace::default())>"Remove all"</button>
+            <button class="quiet" hidden=move || store.data.read().files.len() == 1 on:click=move |_| store.edit(|workspace| *workspace = Workspace::default())>"Remove all"</button>
         </details>
     }
 }
