@@ -148,6 +148,9 @@ pub fn times(plan: &Plan, frame: &Frame, options: &ReadOptions, remarks: &mut Re
             Role::SerialDate => "a spreadsheet's serial dates, counted from 1900",
             Role::UnixTime => "Unix times, in UTC",
             Role::DecimalYear => "years with fractions",
+            Role::YearQuarter => "years and quarters",
+            Role::YearMonth => "years and months",
+            Role::YearWeek => "years and ISO weeks",
             Role::Year if !is_announced && !plan.columns[index].name.is_empty() => "years",
             _ => continue,
         };

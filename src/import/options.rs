@@ -132,6 +132,12 @@ pub enum Role {
     UnixTime,
     /// A year with a fraction.
     DecimalYear,
+    /// A year and a quarter's number in one cell: 2024.3.
+    YearQuarter,
+    /// A year and a month as a decimal: 2024.01, and 2024.1 for October.
+    YearMonth,
+    /// A year and an ISO week's number in one cell: 202453.
+    YearWeek,
     Year,
     Quarter,
     Month,
@@ -154,7 +160,17 @@ impl Role {
 
     /// Whether the column gives a time with no help from another.
     pub(super) fn is_whole_time(self) -> bool {
-        matches!(self, Self::Date | Self::SerialDate | Self::UnixTime | Self::DecimalYear | Self::Year)
+        matches!(
+            self,
+            Self::Date
+                | Self::SerialDate
+                | Self::UnixTime
+                | Self::DecimalYear
+                | Self::YearQuarter
+                | Self::YearMonth
+                | Self::YearWeek
+                | Self::Year
+        )
     }
 }
 

@@ -1,6 +1,6 @@
 //! The rows that a preview shows.
 
-use super::cell::{clean, excerpt};
+use super::cell::excerpt;
 use super::guess::Plan;
 use super::source::Source;
 use super::{LeftOut, PreviewRow, RowKind};
@@ -28,12 +28,7 @@ pub fn rows(source: &Source, plan: &Plan, last_line: u32, left_out: &LeftOut) ->
                     .examples
                     .iter()
                     .any(|omission| omission.line == line && omission.column.is_none());
-            let cells = rows
-                .record()
-                .iter()
-                .take(plan.columns.len().min(MOST_COLUMNS))
-                .map(|cell| excerpt(clean(cell)))
-                .collect();
+            let cells = rows.cells().take(plan.columns.len().min(MOST_COLUMNS)).map(excerpt).collect();
             preview.push(PreviewRow { line, kind: if is_left_out { RowKind::LeftOut } else { kind }, cells });
         }
     }

@@ -13,6 +13,7 @@ reads! {
     stray_nul: "who,v\na\0b,1\n" => "v: 1";
     end_of_file_mark: "v\n1\n2\u{1a}" => "v: 1 2";
     quotes_after_spaces: "\"date\", \"v\"\n\"2024-01-01\", \"1\"\n" => "v: 1 @ 2024-01-01";
+    quotes_from_a_later_row: "who,year,v\r\nA,2020,1\r\n\"B, \"\"b\"\"\",2020,2\r\nC,2020,3" => "A: 1 | B, \"b\": 2 | C: 3 @ 2020-01-01";
     text_formulas: "date,v\n=\"2024-01-01\",=\"1.5\"\n" => "v: 1.5 @ 2024-01-01";
     column_of_decimal_commas: "level\n1,5\n2,25\n" => "level: 1.5 2.25";
     column_of_thousands: "level\n1,234.5\n987.25\n" => "level: 1234.5 987.25";

@@ -52,6 +52,9 @@ reads! {
     repeated_header: "date,v\n2024-01-01,1\ndate,v\n2024-01-02,2\n" => "v: 1 2 @ 2024-01-01 2024-01-02";
     bad_first_date: "date,v\n2024-13-45,9\n2024-01-02,2\n2024-01-03,3\n" => "v: 2 3 @ 2024-01-02 2024-01-03";
     station_number: "STATION_ID;DATE;T\n44;20240101;1.5\n44;20240102;2.5\n" => "T: 1.5 2.5 @ 2024-01-01 2024-01-02";
+    one_year_as_a_name: "Country,2020\nA,5.5\nB,6.5\n" => "2020: 5.5 6.5";
+    units_beside_the_period: ",EXR.USD\nPeriod/Unit:,[US dollar]\n2020-01-02,1.5\n" => "EXR.USD: 1.5 @ 2020-01-02";
+    commented_header: "# STN,YYYYMMDD,TG\n\n260,20200101,8\n260,20200102,9\n" => "TG: 8 9 @ 2020-01-01 2020-01-02";
     side_by_side: "Date,A,,Date,B\n2024-01-01,1,,2024-01-02,5\n2024-01-03,2,,,\n" => "A: 1 2 @ 2024-01-01 2024-01-03 | B: 5 @ 2024-01-02";
     stacked_cadences: "period,v\n2020,1\n2020 Q1,2\n2020 JAN,3\n2020 FEB,4\n"
         => "v yearly: 1 | v quarterly: 2 @ 2020-01-01 | v monthly: 3 4 @ 2020-01-01 2020-02-01";
@@ -103,6 +106,12 @@ fn a_grid_of_days_skips_days_that_do_not_exist() {
     let table = read(format!("year,month{days}\n2023,1{days}\n2023,2{days}\n"));
     assert_eq!((table.reading.layout, table.series[0].values.len()), (Layout::Grid, 59));
     assert!(note(&table, "cells-left-out").starts_with("3 numbers"));
+}
+
+#[test]
+fn twelve_nameless_columns_under_a_span_of_years_are_months() {
+    let table = read(format!("1948 1949\n1948{0}\n1949{0}\n", " 1.5".repeat(12)));
+    assert_eq!((table.reading.layout, &*table.series[0].values), (Layout::Grid, &[1.5; 24][..]));
 }
 
 #[test]

@@ -159,7 +159,7 @@ fn season(unit: Token, number: u32) -> Option<(u32, Grain)> {
 
 /// "2024-01-31", with or without "12:30" or "12:30:59": nearly every date of a large file.
 #[inline]
-fn iso(text: &[u8]) -> Option<Stamp> {
+pub fn iso(text: &[u8]) -> Option<Stamp> {
     let pair = |at: usize| {
         let (tens, ones) = (text[at].wrapping_sub(b'0'), text[at + 1].wrapping_sub(b'0'));
         (tens < 10 && ones < 10).then(|| u32::from(tens * 10 + ones))

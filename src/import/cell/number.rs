@@ -50,36 +50,12 @@ pub fn read_either(text: &str) -> Cell {
     }
 }
 
-/// A bare decimal number, which is nearly every cell of a large file.
-#[inline]
+/// A bare decimal number.
 pub fn plain(text: &str, decimal: Decimal) -> Option<f64> {
-    const POWERS: [f64; 16] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let unsigned = text.strip_prefix('-').unwrap_or(text).as_bytes();
-    if unsigned.len() > 15 {
-        return if decimal == Decimal::Point { in_range(text.parse().ok()?) } else { None };
-    }
-    let mark = if decimal == Decimal::Point { b'.' } else { b',' };
-    let (mut mantissa, mut decimals) = (0i64, None);
-    for (at, &byte) in unsigned.iter().enumerate() {
-        if byte.is_ascii_digit() {
-            mantissa = mantissa * 10 + i64::from(byte - b'0');
-        } else if byte == mark && decimals.is_none() {
-            decimals = Some(unsigned.len() - at - 1);
-        } else {
-            return None;
-        }
-    }
-    // Both operands are exact, so the quotient is correctly rounded.
-    let size = mantissa as f64 / POWERS[decimals.unwrap_or(0)];
-    (unsigned.len() > usize::from(decimals.is_some())).then_some(if unsigned.len() < text.len() {
-        -size
-    } else {
-        size
-    })
+    super::digits::read(text, decimal).map(|(value, _)| value)
 }
 
-fn in_range(value: f64) -> Option<f64> {
+pub fn in_range(value: f64) -> Option<f64> {
     (value.abs() <= MAGNITUDE).then_some(value)
 }
 

@@ -23,6 +23,14 @@ pub fn whole(role: Role, text: &str, style: DateStyle) -> Option<Stamp> {
         Role::SerialDate => value.and_then(serial_date),
         Role::UnixTime => value.and_then(unix_time),
         Role::DecimalYear => value.and_then(decimal_year),
+        Role::YearQuarter | Role::YearMonth | Role::YearWeek => {
+            let (year, number) = year_and_number(text)?;
+            match role {
+                Role::YearWeek => date::iso_week(year, number),
+                Role::YearQuarter => Stamp::on(year, (number * 3).checked_sub(2)?, 1, Grain::Quarter),
+                _ => Stamp::on(year, if text.ends_with(".1") { 10 } else { number }, 1, Grain::Month),
+            }
+        }
         _ => match value.filter(|year| year.fract() == 0.0 && (0.0..3000.0).contains(year)) {
             Some(year) if text.len() == 2 => {
                 style.in_year(year as u32, 2, |year| Stamp::on(year, 1, 1, Grain::Year))
@@ -32,6 +40,16 @@ pub fn whole(role: Role, text: &str, style: DateStyle) -> Option<Stamp> {
                 .or_else(|| date::read(text, style).filter(|stamp| stamp.grain == Grain::Year)),
         },
     }
+}
+
+/// The two parts of "2024-3", "2024.03" or "202403".
+pub fn year_and_number(text: &str) -> Option<(i32, u32)> {
+    let (year, rest) = text.split_at_checked(4)?;
+    let number = rest.strip_prefix(['-', '/', '.', ':', '_', ' ']).unwrap_or(rest);
+    Some((
+        year.parse().ok().filter(|year| (1500..=2200).contains(year))?,
+        number.parse().ok().filter(|_| number.len() <= 2)?,
+    ))
 }
 
 /// Narrows a time by a cell that holds a smaller part of it.

@@ -151,6 +151,10 @@ pub fn names_time(name: &str) -> bool {
         || time_part(name).is_some()
 }
 
+pub fn names_weeks(name: &str) -> bool {
+    has_word(name, "week wk yearweek epiweek kw woche semaine semana")
+}
+
 /// Whether a column's name suits a row counter.
 pub fn names_index(name: &str) -> bool {
     name.is_empty()
@@ -168,7 +172,7 @@ pub fn names_key(name: &str) -> bool {
 
 /// Whether a column's name says that its numbers are codes.
 pub fn names_code(name: &str) -> bool {
-    has_word(name, "id code") || name.ends_with("Id")
+    has_word(name, "id code no stn station site lat lon latitude longitude elevation") || name.ends_with("Id")
 }
 
 /// Whether a column's name says that it annotates the values.

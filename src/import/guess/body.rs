@@ -101,10 +101,35 @@ pub fn find(rows: &[Row], profile: &Profile) -> Option<Range<usize>> {
     }
     let enough = runs.iter().map(|run| run.1).max()?.min(3);
     let mut body = runs.into_iter().find(|run| run.1 >= enough)?.0;
-    if body.len() > 1 && is_numbered_header(&rows[body.start..body.end], profile) {
+    if body.len() > 1
+        && (is_numbered_header(&rows[body.clone()], profile)
+            || is_line_of_years(&rows[body.clone()], profile))
+    {
         body.start += 1;
     }
     Some(body)
+}
+
+/// Whether the first row is "Country, 2020" over a single year's figures, or the span of years that a table covers.
+fn is_line_of_years(rows: &[Row], profile: &Profile) -> bool {
+    let (first, below) = (&rows[0], &rows[1..]);
+    let has_years = |row: &Row| {
+        profile
+            .numbers
+            .iter()
+            .filter(|&&column| row.kind(column) != Kind::Blank)
+            .all(|&column| is_year(row.cell(column)))
+    };
+    let is_apart = first.kind(0) == Kind::Text && profile.lead.is_none()
+        || first.record.len() == 2 && is_year(first.cell(0)) && below[0].extent() > 4;
+    let has_fractions = || {
+        below.iter().any(|row| profile.numbers.iter().any(|&column| row.cell(column).contains(['.', ','])))
+    };
+    is_apart
+        && has_years(first)
+        && first.count(&profile.numbers, &[Kind::Number]) > 0
+        && !below.iter().any(has_years)
+        && has_fractions()
 }
 
 /// Whether the first row is "0, 1, 2", or "1, 2, 3" over an index: the names that programs give to columns.

@@ -39,13 +39,23 @@ pub fn name_columns(rows: &[Row], profile: &Profile, width: usize, body: &[Row])
             })
             .count()
     };
-    let candidates: Vec<usize> = (0..rows.len()).filter(|&index| filled(&rows[index]) > 0).collect();
+    let is_stray_numbers = |row: &Row| !row.has(Kind::Text) && filled(row) * 2 < columns.len();
+    let candidates: Vec<usize> = (0..rows.len())
+        .filter(|&index| filled(&rows[index]) > 0 && !is_stray_numbers(&rows[index]))
+        .collect();
     let rank = |&index: &usize| {
         let (row, label) = (&rows[index], rows[index].cell(lead));
         let is_metadata =
             row.count(columns, &[Kind::Time]) == columns.len() || filled(row) * 2 < columns.len();
         let announces = match label {
-            _ if is_metadata || profile.lead.is_none() => 0,
+            _ if is_metadata
+                || is_units(row, columns)
+                    && !words::names_identifier(label)
+                    && label.to_lowercase().contains("unit")
+                || profile.lead.is_none() =>
+            {
+                0
+            }
             _ if words::names_time(label) && !label.to_lowercase().contains("zone") => 3,
             _ if words::names_identifier(label) => 2,
             _ => u8::from(label.is_empty()),
@@ -162,7 +172,10 @@ fn join(rows: &[(&Row, usize)], number_columns: &[usize], width: usize) -> Vec<S
 /// A name on one line, without a comment sign before it.
 pub fn tidy(cell: &str) -> String {
     const MOST_LETTERS: usize = 300;
-    let name = cell.strip_prefix('#').filter(|rest| words::names_time(rest)).unwrap_or(cell);
+    let name = cell
+        .strip_prefix('#')
+        .filter(|rest| words::names_time(rest) || rest.starts_with(' ') && !rest.starts_with(" of"))
+        .unwrap_or(cell);
     let short = name.char_indices().nth(MOST_LETTERS).map_or(name, |(end, _)| &name[..end]);
     short.split_whitespace().collect::<Vec<_>>().join(" ")
 }

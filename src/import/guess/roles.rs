@@ -104,7 +104,12 @@ pub fn assign(columns: &mut [Column], body: &[&Row], options: &ReadOptions) {
             None => {
                 let cells = Cells::of(body, index);
                 let is_dates = cells.times > 0
-                    && cells.texts.iter().filter(|text| date::read_any(text).is_some()).count() * 2
+                    && cells
+                        .texts
+                        .iter()
+                        .filter(|text| date::read_any(text).is_some() || date::read_season(text).is_some())
+                        .count()
+                        * 2
                         > cells.texts.len()
                     && cells.times * 20 >= cells.numbers.len();
                 column.role = match is_dates {
@@ -117,6 +122,11 @@ pub fn assign(columns: &mut [Column], body: &[&Row], options: &ReadOptions) {
                     false if cells.holds_values() => Role::Value,
                     false => Role::Key,
                 };
+                if column.role != Role::Year
+                    && let Some(role) = numbered_periods(&column.name, &cells)
+                {
+                    column.role = role;
+                }
                 // Time is written at the left of a table, or among a few columns.
                 if index < 64 || column.role.is_time() {
                     free.push((index, cells));
@@ -352,11 +362,50 @@ fn is_compact_date(text: &str) -> bool {
         && date::read_any(text).is_some()
 }
 
+/// "2020-3" is March, unless the column's name or its other cells say that it counts quarters or weeks.
+fn numbered_periods(name: &str, cells: &Cells) -> Option<Role> {
+    let pairs: Vec<(i32, u32)> =
+        cells.texts.iter().map(|text| time_parts::year_and_number(text)).collect::<Option<_>>()?;
+    let (least, most) = (pairs.iter().map(|pair| pair.1).min()?, pairs.iter().map(|pair| pair.1).max()?);
+    if least == 0
+        || most > 53
+        || !cells.numbers.is_empty() && !words::names_time(name) && !words::names_weeks(name)
+    {
+        return None;
+    }
+    let is_dotted = cells.texts.iter().all(|text| text.contains('.'));
+    let wraps_at_four = cells.texts.iter().all(|text| text.len() <= 6 && !text[4..].contains('0'))
+        && most == 4
+        && pairs.iter().any(|pair| pair.0 != pairs[0].0);
+    let is_consecutive =
+        pairs.windows(2).any(|two| two[0].1.min(two[1].1) > 12 && two[0].1.abs_diff(two[1].1) == 1);
+    if words::names_weeks(name) || is_consecutive && !is_dotted {
+        Some(Role::YearWeek)
+    } else if most <= 4 && (wraps_at_four || words::time_part(name) == Some(Role::Quarter)) {
+        Some(Role::YearQuarter)
+    } else {
+        (is_dotted
+            && most <= 12
+            && cells.texts.iter().any(|text| text.contains(".0"))
+            && !cells.numbers.is_empty())
+        .then_some(Role::YearMonth)
+    }
+}
+
 fn named_time(name: &str, cells: &Cells) -> Option<Role> {
     if !words::names_time(name) {
         return None;
     }
     let is_year_name = words::time_part(name) == Some(Role::Year);
+    // A column called "time" may hold durations, which come in no order.
+    if name.to_lowercase().contains("time")
+        && cells.is_within(0.0, 1e5)
+        && !cells.is_monotonic()
+        && cells.usual_step().is_none()
+        && cells.distinct() * 2 > cells.rows
+    {
+        return None;
+    }
     let is_dotted_month =
         |text: &str| text.len() == 7 && date::read_any(text).is_some_and(|stamp| stamp.grain == Grain::Month);
     let is_short_year =

@@ -2,8 +2,8 @@
 
 use csv::StringRecord;
 
+use crate::import::cell::date;
 use crate::import::cell::number::{self, Cell};
-use crate::import::cell::{clean, date};
 use crate::import::source::Source;
 use crate::import::{ImportError, ReadOptions};
 
@@ -28,7 +28,7 @@ pub struct Row {
 
 impl Row {
     pub fn cell(&self, column: usize) -> &str {
-        self.record.get(column).map_or("", clean)
+        self.record.get(column).unwrap_or_default()
     }
 
     pub fn kind(&self, column: usize) -> Kind {
@@ -70,20 +70,20 @@ pub fn take(source: &Source, options: &ReadOptions) -> Result<Vec<Row>, ImportEr
             follows_gap = true;
             continue;
         }
-        let mut kinds: Vec<Kind> = rows.record().iter().map(|cell| kind(clean(cell), marks)).collect();
+        let mut kinds: Vec<Kind> = rows.cells().map(|cell| kind(cell, marks)).collect();
         if !sample.iter().any(|row| row.has(Kind::Number))
             && sample.last().is_none_or(|above| rows.blank_lines_before() > 0 || above.extent() < kinds.len())
         {
             // At the top of a column, "x" is a name and not a mark.
-            for (kind, cell) in kinds.iter_mut().zip(rows.record()) {
-                *kind = if matches!(clean(cell), "x" | "X" | "m" | "M") { Kind::Text } else { *kind };
+            for (kind, cell) in kinds.iter_mut().zip(rows.cells()) {
+                *kind = if matches!(cell, "x" | "X" | "m" | "M") { Kind::Text } else { *kind };
             }
         }
         follows_gap |= rows.blank_lines_before() > 0;
         // Short rows cost as much to look through as the widest does.
         widest = widest.max(kinds.len());
         cells += if kinds.len() * 50 < widest { widest / 50 } else { kinds.len() };
-        sample.push(Row { line: rows.line(), follows_gap, record: rows.record().clone(), kinds });
+        sample.push(Row { line: rows.line(), follows_gap, record: rows.cells().collect(), kinds });
         follows_gap = false;
     }
     Ok(sample)

@@ -106,8 +106,12 @@ fn numbered(columns: &[Column], values: &[usize], row_grain: Grain) -> Vec<(usiz
             .ok()
             .filter(|_| unit.is_empty() || Folded::new(unit).is_in("d day h he hr hour month"))
     };
-    let numbers: Vec<(usize, u32)> =
-        values.iter().filter_map(|&index| Some((index, number(&columns[index].name)?))).collect();
+    // Twelve nameless columns after a year are its months.
+    let is_nameless = row_grain == Grain::Year && columns.iter().all(|column| column.name.is_empty());
+    let number = |(place, &index): (u32, &usize)| {
+        Some((index, if is_nameless { place } else { number(&columns[index].name)? }))
+    };
+    let numbers: Vec<(usize, u32)> = (1..).zip(values).filter_map(number).collect();
     let is_run = numbers.windows(2).all(|pair| pair[0].1.checked_add(1) == Some(pair[1].1));
     let slot = |number: u32| match (row_grain, numbers[0].1, numbers.len()) {
         (Grain::Year, 1, 12) => Some(Slot::Season(number, Grain::Month)),

@@ -3,10 +3,13 @@
 use std::collections::HashMap;
 
 use crate::import::cell::number::{self, Cell, Mark};
-use crate::import::cell::{excerpt, words};
+use crate::import::cell::{clean, digits, excerpt, words};
 use crate::import::votes::DecimalVotes;
 use crate::import::{BelowLimit, Decimal};
 use crate::limits::SERIES;
+
+/// Whole numbers bear on the decimal mark too, but a few of them are enough.
+const CLOSELY_READ_ROWS: usize = 200;
 
 /// How often something was met, and its first spelling.
 #[derive(Clone, Default)]
@@ -87,9 +90,23 @@ impl ValueColumn {
         }
     }
 
-    /// Adds a cell, and says whether it could be read.
-    #[inline]
+    /// Adds a cell that may be padded, and says whether it could be read.
+    #[inline(always)]
     pub fn push(&mut self, cell: &str, rules: &CellRules, oddities: &mut Oddities) -> bool {
+        match digits::read(cell, self.decimal) {
+            Some((value, has_mark))
+                if self.values.len() >= CLOSELY_READ_ROWS
+                    && rules.missing.is_empty()
+                    && (!has_mark || self.votes.is_settled()) =>
+            {
+                self.values.push(value);
+                true
+            }
+            _ => self.push_closely(clean(cell), rules, oddities),
+        }
+    }
+
+    fn push_closely(&mut self, cell: &str, rules: &CellRules, oddities: &mut Oddities) -> bool {
         if !self.votes.is_settled() {
             self.votes.count(cell);
         }

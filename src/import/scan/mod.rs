@@ -146,7 +146,7 @@ impl Scanner<'_> {
                 self.frame.next_table = Some((line, self.rows.line_at(self.rows.offset())));
                 break;
             }
-            if self.rows.record().len() != self.plan.columns.len() && !self.accept_ragged_row() {
+            if self.rows.cell_count() != self.plan.columns.len() && !self.accept_ragged_row() {
                 continue;
             }
             match stamp {
@@ -171,7 +171,7 @@ impl Scanner<'_> {
         frame.rows += 1;
         VALUES.check(frame.rows as u64 * frame.values.len() as u64)?;
         for column in &mut frame.values {
-            if !column.push(self.rows.cell(column.index), &self.rules, &mut frame.oddities) {
+            if !column.push(self.rows.padded_cell(column.index), &self.rules, &mut frame.oddities) {
                 frame.omissions.add(Reason::NotANumber, &mut self.rows, Some(column.index));
             }
         }
@@ -237,9 +237,8 @@ impl Scanner<'_> {
         {
             return true;
         } else {
-            self.pending_gaps += usize::from(
-                keeps_places && !is_comment && self.rows.record().len() == self.plan.columns.len(),
-            );
+            self.pending_gaps +=
+                usize::from(keeps_places && !is_comment && self.rows.cell_count() == self.plan.columns.len());
             Reason::NoNumbers
         };
         // A title between two tables does not close the gap between them.
@@ -279,7 +278,7 @@ impl Scanner<'_> {
 
     /// Accounts for cells that are lacking or spare, and says whether the rest can be trusted.
     fn accept_ragged_row(&mut self) -> bool {
-        let (width, length) = (self.plan.columns.len(), self.rows.record().len());
+        let (width, length) = (self.plan.columns.len(), self.rows.cell_count());
         if length < self.plan.span.end && self.is_text {
             let first = self.frame.short_rows.unwrap_or_else(|| (0, self.rows.line()));
             self.frame.short_rows = Some((first.0 + 1, first.1));

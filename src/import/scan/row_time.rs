@@ -1,8 +1,8 @@
 //! A row's time, from one column or from several.
 
 use crate::import::Role;
-use crate::import::cell::date::{DateStyle, Grain, Stamp};
-use crate::import::cell::time_parts::{self, ANY_YEAR};
+use crate::import::cell::date::{self, DateStyle, Grain, Stamp};
+use crate::import::cell::time_parts::{self, ANY_YEAR, Slot};
 use crate::import::guess::Plan;
 use crate::import::source::Rows;
 use crate::import::votes::OrderVotes;
@@ -53,13 +53,25 @@ impl RowTime {
         Some(stamp)
     }
 
+    /// Printed tables write the year once: "2020 Jan", "Feb", "Mar".
+    fn later_in_the_year(&self, cell: &str) -> Option<Stamp> {
+        let (last, (month, grain)) = (self.last.1?, date::read_season(cell)?);
+        let stamp = Slot::Season(month, grain).place(last.time)?;
+        (last.grain == grain && stamp.time > last.time).then_some(stamp)
+    }
+
     #[inline]
     fn read_whole(&mut self, cell: &str, role: Role) -> Option<Stamp> {
         if cell.is_empty() {
             return self.last.1.filter(|_| !self.parts.is_empty());
         }
-        if cell != self.last.0 {
-            let stamp = time_parts::whole(role, cell, self.style);
+        if role == Role::Date
+            && let Some(stamp) = date::iso(cell.as_bytes())
+        {
+            self.last.0.clear();
+            self.last.1 = Some(stamp);
+        } else if cell != self.last.0 {
+            let stamp = time_parts::whole(role, cell, self.style).or_else(|| self.later_in_the_year(cell));
             if role == Role::Date {
                 self.votes.count(cell, self.style, stamp);
             }

@@ -73,6 +73,10 @@ fn blank_codes(frame: &mut Frame, plan: &Plan, options: &ReadOptions, remarks: &
 
 /// The codes that stand well apart from the other values. Likely ones that do not are added to `kept`.
 fn codes_in(columns: &[ValueColumn], kept: &mut Vec<f64>) -> Vec<f64> {
+    let is_large = |found: bool, &value: &f64| found | (value <= -99.0) | (value >= 999.9);
+    if !columns.iter().any(|column| column.values.iter().fold(false, is_large)) {
+        return Vec::new();
+    }
     let (mut least, mut most, mut total) = (f64::INFINITY, f64::NEG_INFINITY, 0_usize);
     let mut counts = [0_usize; CODES.len()];
     for &value in columns.iter().flat_map(|column| &column.values) {

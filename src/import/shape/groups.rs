@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::import::scan::Frame;
+use crate::series::calendar::{DAY, HOUR};
 
 /// A numbering of rows, in order of first appearance, that gives one number to rows that belong together.
 #[derive(Clone)]
@@ -48,6 +49,28 @@ impl Groups {
     }
 }
 
+/// Sorts in linear time where the times are whole days or hours, and fewer than the rows.
+fn counting_sort(times: &[f64]) -> Option<Vec<u32>> {
+    let (first, last) = times.iter().fold((f64::MAX, f64::MIN), |(first, last), &time| {
+        (if time < first { time } else { first }, if time > last { time } else { last })
+    });
+    [DAY, HOUR].into_iter().filter(|unit| (last - first) / unit < times.len() as f64).find_map(|unit| {
+        let slot = |time: f64| ((time - first) / unit) as u32;
+        let mut starts = vec![0; slot(last) as usize + 2];
+        for &time in times {
+            (first + f64::from(slot(time)) * unit == time).then(|| starts[slot(time) as usize + 1] += 1)?;
+        }
+        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        let mut sorted = vec![0; times.len()];
+        for (row, &time) in (0..).zip(times) {
+            let next = &mut starts[slot(time) as usize];
+            sorted[*next] = row;
+            *next += 1;
+        }
+        Some(sorted)
+    })
+}
+
 /// The rows in time order, equal times staying in file order.
 pub struct TimeOrder {
     /// Empty if the file is in order.
@@ -59,6 +82,9 @@ impl TimeOrder {
     pub fn of(frame: &Frame) -> Self {
         let mut sorted = Vec::new();
         if !frame.times.is_sorted() {
+            if let Some(sorted) = counting_sort(&frame.times) {
+                return Self { sorted, rows: frame.rows };
+            }
             sorted.extend(0..frame.rows as u32);
             sorted.sort_by(|&a, &b| frame.times[a as usize].total_cmp(&frame.times[b as usize]));
         }

@@ -4,6 +4,7 @@ mod aligned;
 mod rows;
 mod separator;
 mod text;
+mod unquoted;
 mod workbook;
 
 use std::borrow::Cow;
@@ -56,6 +57,9 @@ impl<'a> Source<'a> {
     }
 
     fn check_widths(&self) -> Result<(), ImportError> {
+        if self.text.as_bytes().chunks_exact(MOST_COLUMNS / 2).all(|chunk| chunk.contains(&b'\n')) {
+            return Ok(());
+        }
         for (line, text) in (1..).zip(self.text.split('\n')).filter(|(_, text)| text.len() >= MOST_COLUMNS) {
             let cells = 1 + text.bytes().filter(|&byte| byte == self.delimiter).count();
             if cells > MOST_COLUMNS {

@@ -1,7 +1,7 @@
 //! The separator is the one that turns the most digits into whole numbers and dates.
 
 use super::{Rows, aligned};
-use crate::import::cell::{clean, date, number};
+use crate::import::cell::{date, number};
 use crate::import::{Decimal, Separator};
 
 const SAMPLE_BYTES: usize = 1 << 17;
@@ -78,9 +78,9 @@ fn score(sample: &str, separator: Separator) -> f64 {
         if rows.raw().starts_with("# ") {
             continue;
         }
-        let cells = || rows.record().iter().map(clean);
+        let cells = || rows.cells();
         let row_typed: usize = cells().filter(is_typed).map(digits).sum();
-        let is_split = rows.record().len() > 1 || separator == Separator::None;
+        let is_split = rows.cell_count() > 1 || separator == Separator::None;
         if row_typed > 0 {
             *(if is_split { &mut split_rows } else { &mut whole_rows }) += 1;
         }
