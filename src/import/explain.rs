@@ -1,8 +1,7 @@
 //! Notes on the choices made in reading a file, and on what they left out.
 
-use super::cell::date;
-use super::cell::number;
 use super::cell::time_parts::Slot;
+use super::cell::{date, number, words};
 use super::guess::Plan;
 use super::remarks::{Remarks, agree, quoted};
 use super::scan::{Frame, Reason, Sightings};
@@ -143,7 +142,7 @@ pub fn times(plan: &Plan, frame: &Frame, options: &ReadOptions, remarks: &mut Re
     for (index, role) in
         plan.time_columns().into_iter().filter(|&(index, _)| options.role_at(index).is_none())
     {
-        let is_announced = super::cell::words::names_time(&plan.columns[index].name);
+        let is_announced = words::names_time(&plan.columns[index].name);
         let what = match role {
             Role::SerialDate => "a spreadsheet's serial dates, counted from 1900",
             Role::UnixTime => "Unix times, in UTC",

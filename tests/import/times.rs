@@ -60,6 +60,7 @@ reads! {
     weeks_past_twelve: "period,v\n202012,1\n202013,2\n202014,3\n" => "v: 1 2 3 @ 2020-03-16 2020-03-23 2020-03-30";
     months_as_decimals: "date,v\n1871.09,1\n1871.1,2\n1871.11,3\n" => "v: 1 2 3 @ 1871-09-01 1871-10-01 1871-11-01";
     durations_are_no_dates: "time,v\n30500,1\n41000,2\n28000,3\n" => "time: 30500 41000 28000 | v: 1 2 3";
+    hours_run_on_into_the_next_day: "t,v\n01/01/2024 22:00,1\n01/01/2024 23:00,2\n01/02/2024 00:00,3\n" => "v: 1 2 3 @ 2024-01-01T22:00 2024-01-01T23:00 2024-01-02";
     fiscal_years: "year,v\n2011-12,1\n2012-13,2\n" => "v: 1 2 @ 2011-01-01 2012-01-01";
     two_digit_years_first: "d,v\n24-01-30,1\n24-01-31,2\n24-02-01,3\n24-02-02,4\n" => "v: 1 2 3 4 @ 2024-01-30 2024-01-31 2024-02-01 2024-02-02";
     any_row_order_is_stable: "d,v\n2024-01-02,1\n2024-01-01,2\n2024-01-02,3\n" => "v: 2 1 3 @ 2024-01-01 2024-01-02 2024-01-02";
@@ -93,12 +94,13 @@ fn even_steps_decide_between_orders() {
 
 #[test]
 fn a_late_day_over_12_overturns_the_order() {
-    let row = |day: u32, minute: u32| format!("{day:02}/01/2024 {:02}:{:02},1\n", minute / 60, minute % 60);
-    let table =
-        read((1..=13).flat_map(|day| (0..1440).map(move |minute| row(day, minute))).collect::<String>());
+    let row = |day: u32, minute: u32| format!("01/{day:02}/2024 {:02}:{:02};1\n", minute / 60, minute % 60);
+    // The whole sample falls on 01/01, which says nothing of the order.
+    let days: String = (1..=13).flat_map(|day| (0..1440).map(move |minute| row(day, minute))).collect();
+    let table = read(row(1, 0).repeat(2000) + &days);
     assert_eq!(
         (table.series[0].values.len(), table.series[0].cadence().unwrap().name()),
-        (13 * 1440, "every minute".to_owned())
+        (2000 + 13 * 1440, "every minute".to_owned())
     );
     assert!(!has_note(&table, "date-order"));
 }

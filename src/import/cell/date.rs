@@ -3,7 +3,7 @@
 use chrono::{Datelike, NaiveDate, Weekday};
 
 use super::date_tokens::Token::{Digits, Half, Month, MonthName, Quarter, Week};
-use super::date_tokens::{Token, Tokens, clock, compact_clock};
+use super::date_tokens::{Token, Tokens, clock, compact_clock, split_clock, split_number};
 use crate::import::DateOrder;
 use crate::series::calendar::DAY;
 
@@ -102,7 +102,7 @@ impl DateStyle {
 /// Reads a cleaned cell. A range of dates gives its start.
 #[inline]
 pub fn read(text: &str, style: DateStyle) -> Option<Stamp> {
-    iso(text.as_bytes()).or_else(|| read_unusual(text, style))
+    numeric(text, style).or_else(|| read_unusual(text, style))
 }
 
 /// Reads a cleaned cell in whichever order makes a date of it.
@@ -157,25 +157,17 @@ fn season(unit: Token, number: u32) -> Option<(u32, Grain)> {
     }
 }
 
-/// "2024-01-31", with or without "12:30" or "12:30:59": nearly every date of a large file.
-#[inline]
-pub fn iso(text: &[u8]) -> Option<Stamp> {
-    let pair = |at: usize| {
-        let (tens, ones) = (text[at].wrapping_sub(b'0'), text[at + 1].wrapping_sub(b'0'));
-        (tens < 10 && ones < 10).then(|| u32::from(tens * 10 + ones))
-    };
-    let [_, _, _, _, b'-', _, _, b'-', _, _, rest @ ..] = text else { return None };
+/// Three numbers and perhaps a clock time, which need none of the tokeniser's work.
+fn numeric(text: &str, style: DateStyle) -> Option<Stamp> {
+    let (a, a_digits, rest) = split_number(text)?;
+    let joint = rest.chars().next().filter(|joint| matches!(joint, '/' | '.' | '-'))?;
+    let (b, b_digits, rest) = split_number(&rest[1..])?;
+    let (c, c_digits, rest) = split_number(rest.strip_prefix(joint)?)?;
     let time = match rest {
-        [] => 0.0,
-        [b' ' | b'T', _, _, b':', _, _] => clock(pair(11)?, pair(14)?, 0)?,
-        [b' ' | b'T', _, _, b':', _, _, b':', _, _, zone @ ..]
-            if matches!(zone, [] | [b'Z'] | [b'+' | b'-', _, _, b':', _, _]) =>
-        {
-            clock(pair(11)?, pair(14)?, pair(17)?)?
-        }
-        _ => return None,
+        "" => 0.0,
+        _ => split_clock(rest.strip_prefix([' ', 'T'])?).filter(|(_, zone)| matches!(*zone, "" | "Z"))?.0,
     };
-    Some(Stamp::on((pair(0)? * 100 + pair(2)?) as i32, pair(5)?, pair(8)?, Grain::Day)?.later(time))
+    Some(of_three(Digits(a, a_digits), Digits(b, b_digits), Digits(c, c_digits), style)?.later(time))
 }
 
 fn read_unusual(text: &str, style: DateStyle) -> Option<Stamp> {

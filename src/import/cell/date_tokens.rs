@@ -112,13 +112,15 @@ fn split_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()))
 }
 
-fn split_number(text: &str) -> Option<(u32, usize, &str)> {
+#[inline]
+pub fn split_number(text: &str) -> Option<(u32, usize, &str)> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let value = || text.bytes().take(digits).fold(0, |value, digit| value * 10 + u32::from(digit - b'0'));
     (1..=9).contains(&digits).then(|| (value(), digits, &text[digits..]))
 }
 
 /// Milliseconds since midnight. 24:00 is the end of the day.
+#[inline]
 pub fn clock(hour: u32, minute: u32, second: u32) -> Option<f64> {
     let is_valid = hour < 24 && minute < 60 && second <= 60 || (hour, minute, second) == (24, 0, 0);
     is_valid.then(|| f64::from(hour) * HOUR + f64::from(minute) * MINUTE + f64::from(second) * SECOND)
@@ -135,7 +137,7 @@ pub fn compact_clock(value: u32, digits: usize) -> Option<f64> {
 }
 
 /// The clock time that `text` starts with, and what follows it.
-fn split_clock(text: &str) -> Option<(f64, &str)> {
+pub fn split_clock(text: &str) -> Option<(f64, &str)> {
     fn pair(text: &str) -> Option<(u32, &str)> {
         split_number(text.strip_prefix([':', 'h'])?)
             .and_then(|(value, digits, rest)| (digits <= 2).then_some((value, rest)))
@@ -154,7 +156,8 @@ fn split_clock(text: &str) -> Option<(f64, &str)> {
         rest = &fraction[digits.count()..];
     }
     let trimmed = rest.trim_start();
-    let half_day = ["am", "pm", "a.m.", "p.m.", "a. m.", "p. m."].into_iter().find(|mark| {
+    let marks = ["am", "pm", "a.m.", "p.m.", "a. m.", "p. m."];
+    let half_day = marks.into_iter().filter(|_| !trimmed.is_empty()).find(|mark| {
         trimmed.split_at_checked(mark.len()).is_some_and(|(start, end)| {
             start.eq_ignore_ascii_case(mark) && !end.starts_with(char::is_alphabetic)
         })

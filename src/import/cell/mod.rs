@@ -3,6 +3,7 @@
 pub mod date;
 mod date_tokens;
 pub mod digits;
+pub mod iso;
 pub mod number;
 pub mod time_parts;
 pub mod words;

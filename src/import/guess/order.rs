@@ -18,7 +18,7 @@ pub fn guess(cells: &[&str], separator: Option<Separator>) -> DateOrder {
         let mut times: Vec<f64> = cells
             .iter()
             .filter_map(|cell| date::read(cell, style.with_order(order)))
-            .map(|stamp| calendar::day_start(stamp.time))
+            .map(|stamp| stamp.time)
             .collect();
         times.sort_by(f64::total_cmp);
         times.dedup();

@@ -2,6 +2,7 @@
 
 use crate::import::Role;
 use crate::import::cell::date::{self, DateStyle, Grain, Stamp};
+use crate::import::cell::iso::IsoDates;
 use crate::import::cell::time_parts::{self, ANY_YEAR, Slot};
 use crate::import::guess::Plan;
 use crate::import::source::Rows;
@@ -11,6 +12,7 @@ pub struct RowTime {
     whole: Option<(usize, Role)>,
     parts: Vec<(usize, Role)>,
     style: DateStyle,
+    iso: IsoDates,
     /// The last cell that was read and its time, which long tables repeat and merged cells imply.
     last: (String, Option<Stamp>),
     pub votes: OrderVotes,
@@ -26,6 +28,7 @@ impl RowTime {
             whole,
             parts,
             style: plan.style,
+            iso: IsoDates::default(),
             last: (String::new(), None),
             votes: OrderVotes::default(),
             used_century: false,
@@ -66,7 +69,7 @@ impl RowTime {
             return self.last.1.filter(|_| !self.parts.is_empty());
         }
         if role == Role::Date
-            && let Some(stamp) = date::iso(cell.as_bytes())
+            && let Some(stamp) = self.iso.read(cell)
         {
             self.last.0.clear();
             self.last.1 = Some(stamp);

@@ -1,13 +1,15 @@
 //! A series for each group of rows and each bundle of columns.
 
+use std::collections::HashMap;
+
 use super::groups::{Groups, TimeOrder};
-use super::is_code;
 use crate::import::cell::date::Grain;
+use crate::import::cell::number;
 use crate::import::cell::time_parts::Slot;
 use crate::import::guess::{Plan, tidy};
 use crate::import::remarks::{Remarks, agree};
-use crate::import::scan::Frame;
-use crate::import::{ImportError, Layout};
+use crate::import::scan::{Frame, ValueColumn};
+use crate::import::{Decimal, ImportError, Layout};
 use crate::limits::SERIES;
 use crate::wording::{counted, listed};
 use crate::{Numbers, Series};
@@ -45,7 +47,7 @@ pub fn series(
         && bundles.iter().all(|bundle| bundle.is_plain)
     {
         let times = (!frame.times.is_empty()).then(|| Numbers::from(std::mem::take(&mut frame.times)));
-        let whole = |(bundle, column): (Bundle, &mut crate::import::scan::ValueColumn)| Series {
+        let whole = |(bundle, column): (Bundle, &mut ValueColumn)| Series {
             name: bundle.name,
             values: std::mem::take(&mut column.values).into(),
             times: times.clone(),
@@ -136,7 +138,12 @@ fn bundles(frame: &Frame, plan: &Plan) -> Result<Vec<Bundle>, ImportError> {
 fn key_name(frame: &Frame, plan: &Plan, keys: &[usize], row: usize) -> String {
     let part = |&key: &usize| {
         let (label, name) = (frame.labels[key].label(row), &plan.columns[frame.labels[key].index].name);
-        tidy(&if is_code(label) { format!("{name} {label}") } else { label.to_owned() })
+        // A bare code needs its column's name to mean anything.
+        tidy(&if number::plain(label, Decimal::Point).is_some() {
+            format!("{name} {label}")
+        } else {
+            label.to_owned()
+        })
     };
     let parts: Vec<String> = keys.iter().map(part).filter(|part| !part.is_empty()).collect();
     if parts.is_empty() && plan.layout == Layout::Across {
@@ -195,7 +202,7 @@ impl SharedTimes {
 /// Where years, quarters and months are stacked under one name, each gets its own.
 fn name_cadences(mut built: Vec<(usize, Option<Grain>, Series)>, remarks: &mut Remarks) -> Vec<Series> {
     let has_numbers = |series: &Series| series.values.iter().any(|value| !value.is_nan());
-    let mut grains = std::collections::HashMap::<String, Vec<Grain>>::new();
+    let mut grains = HashMap::<String, Vec<Grain>>::new();
     for (_, grain, series) in built.iter().filter(|built| has_numbers(&built.2)) {
         let known = grains.entry(series.name.clone()).or_default();
         known.extend(grain.filter(|grain| !known.contains(grain)));

@@ -1,6 +1,7 @@
 //! Which columns tell series apart: the fewest that leave each series one row for each time.
 
 use std::collections::HashMap;
+use std::fmt::Write;
 
 use super::groups::{Groups, TimeOrder};
 use crate::import::cell::date::Grain;
@@ -238,7 +239,6 @@ impl Search<'_> {
 }
 
 fn as_labels(column: &ValueColumn) -> Option<LabelColumn> {
-    use std::fmt::Write;
     if column.values.iter().any(|value| value.fract() != 0.0) {
         return None;
     }

@@ -7,7 +7,6 @@ mod keys;
 
 use std::collections::{HashMap, HashSet};
 
-use super::cell::number;
 use super::cell::time_parts::Slot;
 use super::guess::Plan;
 use super::remarks::{Remarks, agree, quoted};
@@ -280,9 +279,4 @@ fn note_repeats(series: &[Series], remarks: &mut Remarks) {
         );
         remarks.note("repeated-times", message);
     }
-}
-
-/// Whether a label is a bare code, which needs its column's name to mean anything.
-fn is_code(label: &str) -> bool {
-    number::plain(label, super::Decimal::Point).is_some()
 }

@@ -62,11 +62,12 @@ fn named_encoding(label: &str) -> Result<&'static Encoding, ImportError> {
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // The detector skips ASCII at once, and is slow on all that follows.
+    // The detector is slow, and learns nothing from ASCII: it is given the part where other bytes start.
     const EVIDENCE: usize = 1 << 17;
-    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + EVIDENCE);
+    let ascii = Encoding::ascii_valid_up_to(bytes);
+    let (start, end) = (ascii.saturating_sub(EVIDENCE), bytes.len().min(ascii + EVIDENCE));
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..end], end == bytes.len());
+    detector.feed(&bytes[start..end], end == bytes.len());
     detector.guess(None, Utf8Detection::Allow)
 }
 
