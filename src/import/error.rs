@@ -23,6 +23,8 @@ pub enum ImportError {
     NoDates { line: u32, text: String },
     #[error("line {line} has {} cells, and the limit is {}; put the times down a column", grouped(*cells), grouped(*most))]
     TooManyColumns { line: u32, cells: u64, most: u64 },
+    #[error("{} tables stand side by side, and the limit is {}; give them one column of dates", grouped(*count), grouped(*most))]
+    TooManyTables { count: u64, most: u64 },
     /// An option names something that the file lacks, or contradicts another.
     #[error("the option `{option}` cannot apply: {cause}")]
     Option { option: &'static str, cause: String },

@@ -188,6 +188,11 @@ fn read_side_by_side(
     progress: &mut dyn FnMut(f64),
 ) -> Result<Table, ImportError> {
     let dates: Vec<usize> = plan.with_role(Role::Date).chain(plan.side_tables.iter().copied()).collect();
+    // Each takes a pass through the file.
+    const MOST_TABLES: u64 = 1000;
+    if dates.len() as u64 > MOST_TABLES {
+        return Err(ImportError::TooManyTables { count: dates.len() as u64, most: MOST_TABLES });
+    }
     let mut read_one = |place: usize| {
         let span = if place == 0 { 0 } else { dates[place] }
             ..dates.get(place + 1).copied().unwrap_or(plan.columns.len());

@@ -55,6 +55,9 @@ reads! {
     one_year_as_a_name: "Country,2020\nA,5.5\nB,6.5\n" => "2020: 5.5 6.5";
     units_beside_the_period: ",EXR.USD\nPeriod/Unit:,[US dollar]\n2020-01-02,1.5\n" => "EXR.USD: 1.5 @ 2020-01-02";
     commented_header: "# STN,YYYYMMDD,TG\n\n260,20200101,8\n260,20200102,9\n" => "TG: 8 9 @ 2020-01-01 2020-01-02";
+    end_before_start: "v,to,from\n1,2024-01-02,2024-01-01\n" => "v: 1 @ 2024-01-01";
+    index_at_the_right: "v,\n5.5,1\n6.5,2\n4.5,3\n1.5,4\n" => "v: 5.5 6.5 4.5 1.5";
+    labels_padded_with_nuls: "who,year,v\nA\0,2020,1\nA,2021,2\nB,2020,3\nB,2021,4\n" => "A: 1 2 | B: 3 4 @ 2020-01-01 2021-01-01";
     side_by_side: "Date,A,,Date,B\n2024-01-01,1,,2024-01-02,5\n2024-01-03,2,,,\n" => "A: 1 2 @ 2024-01-01 2024-01-03 | B: 5 @ 2024-01-02";
     stacked_cadences: "period,v\n2020,1\n2020 Q1,2\n2020 JAN,3\n2020 FEB,4\n"
         => "v yearly: 1 | v quarterly: 2 @ 2020-01-01 | v monthly: 3 4 @ 2020-01-01 2020-02-01";
@@ -112,6 +115,13 @@ fn a_grid_of_days_skips_days_that_do_not_exist() {
 fn twelve_nameless_columns_under_a_span_of_years_are_months() {
     let table = read(format!("1948 1949\n1948{0}\n1949{0}\n", " 1.5".repeat(12)));
     assert_eq!((table.reading.layout, &*table.series[0].values), (Layout::Grid, &[1.5; 24][..]));
+}
+
+#[test]
+fn a_total_among_the_series_is_kept_and_named() {
+    let table = read("who,2020,2021\nA,1,2\nB,3,4\nTotal,4,6\n");
+    assert_eq!(table.series.len(), 3);
+    assert!(note(&table, "total").starts_with("\"Total\""));
 }
 
 #[test]

@@ -61,6 +61,12 @@ fn an_endless_row_is_refused() {
 }
 
 #[test]
+fn too_many_tables_side_by_side_are_refused() {
+    let file = format!("{}\n{}\n", "Date,v,".repeat(1001), "2024-01-01,1,".repeat(1001));
+    assert!(refusal(file, "{}").contains("1,001 tables stand side by side"));
+}
+
+#[test]
 fn far_apart_dates_cost_two_rows() {
     assert_eq!(read("time,v\n1000-01-01 00:00:01,1\n2999-01-01 00:00:00,2\n").series[0].values.len(), 2);
 }

@@ -14,7 +14,7 @@ fn folder(name: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
     if !path.is_dir() {
         // The test harness would swallow `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: {} is absent", path.display()).unwrap();
+        std::io::stderr().write_all(format!("skipped: {} is absent\n", path.display()).as_bytes()).unwrap();
     }
     path.is_dir().then_some(path)
 }

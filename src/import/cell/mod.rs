@@ -21,8 +21,9 @@ pub fn clean(cell: &str) -> &str {
 }
 
 fn strip(cell: &str) -> &str {
-    let cell =
-        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}'));
+    let cell = cell.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}'..='\u{200f}')
+    });
     let between = |open, close| cell.strip_prefix(open)?.strip_suffix(close);
     let typed_as_text =
         || cell.strip_prefix('\'').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-'));

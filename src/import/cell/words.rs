@@ -151,6 +151,11 @@ pub fn names_time(name: &str) -> bool {
         || time_part(name).is_some()
 }
 
+/// Whether a column's name speaks of a period's end.
+pub fn names_end(name: &str) -> bool {
+    has_word(name, "end to until bis ende fin hasta tot")
+}
+
 pub fn names_weeks(name: &str) -> bool {
     has_word(name, "week wk yearweek epiweek kw woche semaine semana")
 }

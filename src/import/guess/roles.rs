@@ -134,11 +134,14 @@ impl Guess<'_, '_> {
                 .iter()
                 .any(|(other, _)| *other > index && self.columns[*other].name == self.columns[index].name)
         };
-        let main = timed.iter().filter(serves).find(|(index, cells)| {
+        let fitting = timed.iter().filter(serves).filter(|(index, cells)| {
             is_first_of_blocks(*index)
                 || if is_remark(*index) { most == 1 } else { cells.distinct() * 10 >= most * 7 }
         });
-        let main = main.map(|main| main.0).filter(|_| !is_set);
+        let main = fitting
+            .map(|fit| fit.0)
+            .min_by_key(|&index| words::names_end(&self.columns[index].name))
+            .filter(|_| !is_set);
         for (index, _) in timed.into_iter().filter(|(index, _)| Some(*index) != main) {
             self.columns[*index].spare_time = Some(self.columns[*index].role);
             self.columns[*index].role = Role::Ignore;
@@ -256,12 +259,23 @@ impl Guess<'_, '_> {
         }
     }
 
-    /// A first column that only numbers the rows is no series.
+    /// A column that only numbers the rows is no series.
     fn find_counter(&mut self) {
+        let has_names = self.columns.iter().any(|column| !column.name.is_empty());
+        for (index, cells) in self.free.iter().filter(|free| free.0 > 0 && has_names) {
+            let is_unnamed = self.columns[*index].name.is_empty() && self.columns[*index].role == Role::Value;
+            if is_unnamed
+                && cells.rows > 3
+                && cells.is_counter()
+                && cells.numbers[0] <= 1.0
+                && self.value_count() > 1
+            {
+                self.columns[*index].role = Role::Ignore;
+            }
+        }
         let Some((0, cells)) = self.free.first() else { return };
         let (name, is_dated) = (&self.columns[0].name, self.find(Role::is_whole_time).is_some());
-        let is_unnamed = name.is_empty() && self.columns.iter().any(|column| !column.name.is_empty())
-            || name.starts_with("Unnamed");
+        let is_unnamed = name.is_empty() && has_names || name.starts_with("Unnamed");
         let counts = cells.is_counter()
             && cells.numbers[0] <= 1.0
             && cells.numbers[0] >= 0.0

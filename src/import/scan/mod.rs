@@ -261,7 +261,9 @@ impl Scanner<'_> {
             return (follows_gap || has_same_corner)
                 && filled().count() > 1
                 && filled().all(|cell| {
-                    cell.len() == 4 && date::read_any(cell).is_some() && matches!(&cell[..2], "19" | "20")
+                    cell.len() == 4
+                        && date::read_any(cell).is_some()
+                        && matches!(cell.get(..2), Some("19" | "20"))
                 });
         }
         !has_number && (follows_gap || has_same_corner) && self.value_cells().any(|cell| cell == Cell::Text)

@@ -8,6 +8,7 @@ mod keys;
 use std::collections::{HashMap, HashSet};
 
 use super::cell::time_parts::Slot;
+use super::cell::words;
 use super::guess::Plan;
 use super::remarks::{Remarks, agree, quoted};
 use super::scan::{Frame, ValueColumn};
@@ -60,6 +61,12 @@ pub fn shape(
         note_no_numbers(&empty, remarks);
     }
     make_names_unique(&mut series);
+    if let Some(total) = series.iter().find(|total| series.len() > 1 && words::names_total(&total.name)) {
+        remarks.note(
+            "total",
+            format!("{} was read as a series, but may only sum up the others.", quoted(&[&total.name])),
+        );
+    }
     note_gaps(&series, frame, remarks);
     note_repeats(&series, remarks);
     let layout = if plan.layout == Layout::Wide && !keys.is_empty() { Layout::Long } else { plan.layout };
@@ -163,7 +170,7 @@ fn note_roles(
     let has_content = |&(index, column): &(usize, &ColumnReading)| {
         column.read > 0
             || plan.columns[index].role == Role::Ignore
-                && (!plan.columns[index].name.is_empty() || index == 0)
+                && (!plan.columns[index].name.is_empty() || plan.layout != Layout::Across)
     };
     let unused: Vec<(usize, &ColumnReading)> = guessed(Role::Ignore).filter(has_content).collect();
     if unused.is_empty() {
