@@ -254,6 +254,9 @@ pub fn omissions(frame: &Frame, remarks: &mut Remarks) {
             ),
         );
     }
+    if let Some(line) = frame.quoted_rows {
+        remarks.note("quotes", format!("A quote on line {line} joins several lines into one row. Remove it if they are rows of their own."));
+    }
     if let Some((count, line)) = frame.short_rows {
         let (verb, which) = (agree(count, "has", "have"), agree(count, "on", "the first on"));
         remarks.note(

@@ -201,13 +201,30 @@ fn read_side_by_side(
         })?;
         Ok::<_, ImportError>((span, table))
     };
-    let (_, mut whole) = read_one(0)?;
-    for place in 1..dates.len() {
-        let (span, table) = read_one(place)?;
+    let (mut whole, mut empty) = (None::<Table>, Vec::new());
+    for (place, column) in dates.iter().enumerate() {
+        let (span, table) = match read_one(place) {
+            Err(ImportError::NoNumbers { .. }) if whole.is_some() || place + 1 < dates.len() => {
+                empty.push(plan.name(column + 1));
+                continue;
+            }
+            outcome => outcome?,
+        };
+        let Some(whole) = &mut whole else {
+            whole = Some(table);
+            continue;
+        };
         whole.series.extend(table.series);
         SERIES.check(whole.series.len() as u64)?;
         VALUES.check(whole.series.iter().map(|series| series.values.len() as u64).sum())?;
         whole.absorb(table.notes, table.reading, span);
+    }
+    let mut whole = whole.ok_or(ImportError::Empty)?;
+    if !empty.is_empty() {
+        whole.notes.push(Note::new(
+            "no-numbers",
+            format!("There are no numbers under {}.", remarks::quoted(&empty)),
+        ));
     }
     shape::make_names_unique(&mut whole.series);
     whole.notes.push(Note::new(

@@ -47,6 +47,12 @@ fn bytes_outside_the_encoding_are_noted() {
 }
 
 #[test]
+fn rows_between_stray_quotes_are_not_lost_in_silence() {
+    let table = read("year,v,remark\n2020,1,\"odd\n2021,2,\n2022,3,end\"\n2023,4,\n");
+    assert!(note(&table, "quotes").contains("line 2"));
+}
+
+#[test]
 fn a_lone_comma_has_two_readings() {
     assert_eq!(summary(&read("3,5\n2,25\n")), "Column 1: 3.5 2.25");
     assert_eq!(summary(&choose("3,5\n2,25\n", "Read as two columns")), "Column 1: 3 2 | Column 2: 5 25");

@@ -58,6 +58,7 @@ reads! {
     end_before_start: "v,to,from\n1,2024-01-02,2024-01-01\n" => "v: 1 @ 2024-01-01";
     index_at_the_right: "v,\n5.5,1\n6.5,2\n4.5,3\n1.5,4\n" => "v: 5.5 6.5 4.5 1.5";
     labels_padded_with_nuls: "who,year,v\nA\0,2020,1\nA,2021,2\nB,2020,3\nB,2021,4\n" => "A: 1 2 | B: 3 4 @ 2020-01-01 2021-01-01";
+    side_by_side_with_an_empty_table: "Date,A,Date,B\n2024-01-01,1,2024-01-02,NA\n" => "A: 1 @ 2024-01-01";
     side_by_side: "Date,A,,Date,B\n2024-01-01,1,,2024-01-02,5\n2024-01-03,2,,,\n" => "A: 1 2 @ 2024-01-01 2024-01-03 | B: 5 @ 2024-01-02";
     stacked_cadences: "period,v\n2020,1\n2020 Q1,2\n2020 JAN,3\n2020 FEB,4\n"
         => "v yearly: 1 | v quarterly: 2 @ 2020-01-01 | v monthly: 3 4 @ 2020-01-01 2020-02-01";

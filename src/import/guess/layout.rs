@@ -146,7 +146,7 @@ impl Plan {
                 && cells.distinct() == cells.texts.len();
             if (is_alike || is_own_time)
                 && has_values(&self.columns[previous..index])
-                && has_values(&self.columns[index..])
+                && has_values(&self.columns[index + 1..])
             {
                 self.side_tables.push(index);
                 previous = index;

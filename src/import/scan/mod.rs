@@ -32,6 +32,8 @@ pub struct Frame {
     pub used_century: bool,
     /// How many rows end before the header does, and the line of the first.
     pub short_rows: Option<(usize, u32)>,
+    /// The first line on which stray quotes may have joined several rows into one.
+    pub quoted_rows: Option<u32>,
     pub last_line: u32,
     /// The line on which another table starts, and the file's last line.
     pub next_table: Option<(u32, u32)>,
@@ -134,6 +136,9 @@ impl Scanner<'_> {
             }
             if self.rows.is_unclosed() {
                 return Err(ImportError::UnclosedQuote { line: self.rows.line() });
+            }
+            if self.frame.quoted_rows.is_none() && self.rows.has_quoted_rows() {
+                self.frame.quoted_rows = Some(self.rows.line());
             }
             let stamp = self.time.as_mut().and_then(|time| time.read(&self.rows));
             if stamp.is_none() && !self.is_undated_data(&mut follows_blank_row) {

@@ -144,6 +144,15 @@ impl<'a> Rows<'a> {
             .saturating_sub(1)
     }
 
+    /// Whether the current row has what look like whole rows inside a pair of quotes.
+    #[inline]
+    pub fn has_quoted_rows(&self) -> bool {
+        let is_row =
+            |line: &str| line.bytes().filter(|&byte| byte == self.delimiter).count() + 1 >= self.cell_count();
+        self.quoted.as_ref().is_some_and(|quoted| quoted.record.as_slice().contains('\n'))
+            && self.raw().lines().all(is_row)
+    }
+
     /// Whether the current row is an open quote that has swallowed the rest of the text.
     #[inline]
     pub fn is_unclosed(&self) -> bool {
