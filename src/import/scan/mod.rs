@@ -32,6 +32,8 @@ pub struct Frame {
     pub used_century: bool,
     /// How many rows end before the header does, and the line of the first.
     pub short_rows: Option<(usize, u32)>,
+    /// The first line on which stray quotes may have joined several rows into one.
+    pub quoted_rows: Option<u32>,
     pub last_line: u32,
     /// The line on which another table starts, and the file's last line.
     pub next_table: Option<(u32, u32)>,
@@ -135,6 +137,9 @@ impl Scanner<'_> {
             if self.rows.is_unclosed() {
                 return Err(ImportError::UnclosedQuote { line: self.rows.line() });
             }
+            if self.frame.quoted_rows.is_none() && self.rows.has_quoted_rows() {
+                self.frame.quoted_rows = Some(self.rows.line());
+            }
             let stamp = self.time.as_mut().and_then(|time| time.read(&self.rows));
             if stamp.is_none() && !self.is_undated_data(&mut follows_blank_row) {
                 continue;
@@ -146,7 +151,7 @@ impl Scanner<'_> {
                 self.frame.next_table = Some((line, self.rows.line_at(self.rows.offset())));
                 break;
             }
-            if self.rows.record().len() != self.plan.columns.len() && !self.accept_ragged_row() {
+            if self.rows.cell_count() != self.plan.columns.len() && !self.accept_ragged_row() {
                 continue;
             }
             match stamp {
@@ -171,7 +176,7 @@ impl Scanner<'_> {
         frame.rows += 1;
         VALUES.check(frame.rows as u64 * frame.values.len() as u64)?;
         for column in &mut frame.values {
-            if !column.push(self.rows.cell(column.index), &self.rules, &mut frame.oddities) {
+            if !column.push(self.rows.padded_cell(column.index), &self.rules, &mut frame.oddities) {
                 frame.omissions.add(Reason::NotANumber, &mut self.rows, Some(column.index));
             }
         }
@@ -237,9 +242,8 @@ impl Scanner<'_> {
         {
             return true;
         } else {
-            self.pending_gaps += usize::from(
-                keeps_places && !is_comment && self.rows.record().len() == self.plan.columns.len(),
-            );
+            self.pending_gaps +=
+                usize::from(keeps_places && !is_comment && self.rows.cell_count() == self.plan.columns.len());
             Reason::NoNumbers
         };
         // A title between two tables does not close the gap between them.
@@ -262,7 +266,9 @@ impl Scanner<'_> {
             return (follows_gap || has_same_corner)
                 && filled().count() > 1
                 && filled().all(|cell| {
-                    cell.len() == 4 && date::read_any(cell).is_some() && matches!(&cell[..2], "19" | "20")
+                    cell.len() == 4
+                        && date::read_any(cell).is_some()
+                        && matches!(cell.get(..2), Some("19" | "20"))
                 });
         }
         !has_number && (follows_gap || has_same_corner) && self.value_cells().any(|cell| cell == Cell::Text)
@@ -279,7 +285,7 @@ impl Scanner<'_> {
 
     /// Accounts for cells that are lacking or spare, and says whether the rest can be trusted.
     fn accept_ragged_row(&mut self) -> bool {
-        let (width, length) = (self.plan.columns.len(), self.rows.record().len());
+        let (width, length) = (self.plan.columns.len(), self.rows.cell_count());
         if length < self.plan.span.end && self.is_text {
             let first = self.frame.short_rows.unwrap_or_else(|| (0, self.rows.line()));
             self.frame.short_rows = Some((first.0 + 1, first.1));
