@@ -9,6 +9,9 @@ use web_sys::{Element, HtmlCanvasElement, IntersectionObserver, IntersectionObse
 
 use crate::display::Display;
 
+/// A chart that is out of view waits this long for a drag or a zoom to end.
+const OUT_OF_VIEW_DELAY: std::time::Duration = std::time::Duration::from_millis(200);
+
 /// What the pointer does over a chart. Places are in CSS pixels from its top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pointer {
@@ -34,7 +37,7 @@ pub fn Chart(
     let (holder, canvas) = (NodeRef::<Div>::new(), NodeRef::<Canvas>::new());
     let (size, is_in_view) = watch(holder);
     let display = use_context::<Display>();
-    let pending = StoredValue::new(None);
+    let (pending, timer) = (StoredValue::new(None), StoredValue::new(None::<TimeoutHandle>));
     let paint_pending = move || {
         let Some((plot, surface)) = pending.try_update_value(Option::take).flatten() else { return };
         let painted = canvas.get_untracked().and_then(|canvas| paint(&canvas, plot, surface));
@@ -42,14 +45,13 @@ pub fn Chart(
     };
     Effect::new(move |_| {
         let ((width, height), display) = (size.get()?, display?);
-        // Out of view, a chart that has been painted can wait.
-        if !is_in_view.get() && frame.read_untracked().is_some() {
-            return None;
-        }
         let surface = Surface { width, height, ratio: display.ratio.get(), theme: display.theme.get() };
-        let next = (plot.get(), surface);
-        if pending.write_value().replace(next).is_none() {
+        pending.set_value(Some((plot.get(), surface)));
+        timer.write_value().take().iter().for_each(TimeoutHandle::clear);
+        if is_in_view.get() {
             request_animation_frame(paint_pending);
+        } else {
+            timer.set_value(set_timeout_with_handle(paint_pending, OUT_OF_VIEW_DELAY).ok());
         }
         Some(())
     });

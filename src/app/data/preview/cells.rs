@@ -8,7 +8,7 @@ use super::Previewed;
 use crate::widgets::{Select, options};
 
 const PAGE: usize = 20;
-const ROLES: [(Role, &str); 17] = [
+const ROLES: [(Role, &str); 20] = [
     (Role::Value, "values"),
     (Role::Key, "series names"),
     (Role::Ignore, "ignored"),
@@ -17,6 +17,9 @@ const ROLES: [(Role, &str); 17] = [
     (Role::UnixTime, "Unix times"),
     (Role::DecimalYear, "decimal years"),
     (Role::Year, "years"),
+    (Role::YearQuarter, "years with quarters"),
+    (Role::YearMonth, "years with months"),
+    (Role::YearWeek, "years with weeks"),
     (Role::Quarter, "quarters"),
     (Role::Month, "months"),
     (Role::Week, "weeks"),

@@ -15,9 +15,9 @@ const SEPARATORS: [(Separator, &str); 6] = [
     (Separator::None, "none"),
 ];
 const LAYOUTS: [(Layout, &str); 4] = [
-    (Layout::Wide, "a series a column"),
-    (Layout::Long, "keyed rows"),
-    (Layout::Across, "a series a row"),
+    (Layout::Wide, "in columns"),
+    (Layout::Long, "long, with keys"),
+    (Layout::Across, "in rows"),
     (Layout::Grid, "years by months"),
 ];
 const DATE_ORDERS: [(DateOrder, &str); 3] = [
