@@ -8,7 +8,7 @@ import { mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from 
 import { join } from "node:path";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
-const workerFiles = readdirSync(site).filter((file) => /^(worker|fitter|importer)[._]/.test(file)).sort();
+const workerFiles = readdirSync(site).filter((file) => /^(worker|fitter|analyst|importer)[._]/.test(file)).sort();
 const hash = createHash("sha256");
 for (const file of workerFiles) hash.update(readFileSync(join(site, file)));
 

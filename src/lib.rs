@@ -1,5 +1,6 @@
 //! Level shifts in a sparsely sampled series, found by borrowing from related series.
 
+pub mod adaptive;
 pub mod analysis;
 #[cfg(feature = "app")]
 pub mod chart;

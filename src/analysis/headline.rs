@@ -1,21 +1,54 @@
-use super::{Outcome, PanelView};
-use crate::solve::Change;
-use crate::wording::{counted, signed};
+//! The answer in words: one sentence, and the table of changes.
 
-impl Outcome {
-    /// "3 level changes; the largest, +4.1, from October 2008; 5 of 13 sources used".
+use super::{Answer, PanelView};
+use crate::adaptive::Adaptive;
+use crate::solve::Change;
+use crate::wording::{counted, grouped, signed, to_step};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ChangeTable {
+    pub caption: String,
+    pub header: Vec<&'static str>,
+    pub rows: Vec<Vec<String>>,
+}
+
+fn size(change: &Change) -> f64 {
+    change.after - change.before
+}
+
+impl Adaptive {
+    fn steps(&self) -> impl ExactSizeIterator<Item = Change> + '_ {
+        self.changes.iter().map(|change| Change {
+            index: change.index,
+            before: change.before,
+            after: change.after,
+        })
+    }
+
+    /// "3 level changes; the largest, +4.1, from October 2008; 5 of 13 sources used."
     pub fn headline(&self, panel: &PanelView) -> String {
-        let fit = &self.answer.fit;
-        headline(panel, fit.steps.changes(), fit.sources.len())
+        let nothing =
+            if self.gradual > 0.5 { "The level drifts, with no clear step" } else { "No change of level" };
+        headline(panel, self.steps(), nothing, self.sources.iter().filter(|source| source.is_kept).count())
     }
 }
 
-fn headline(panel: &PanelView, changes: impl ExactSizeIterator<Item = Change>, used: usize) -> String {
+impl Answer {
+    pub fn headline(&self, panel: &PanelView) -> String {
+        headline(panel, self.fit.steps.changes(), "No change of level", self.fit.sources.len())
+    }
+}
+
+fn headline(
+    panel: &PanelView,
+    changes: impl ExactSizeIterator<Item = Change>,
+    nothing: &str,
+    used: usize,
+) -> String {
     let count = changes.len();
-    let size = |change: &Change| change.after - change.before;
-    let found = match changes.max_by(|a, b| size(a).abs().total_cmp(&size(b).abs())) {
-        None => "No change of level".to_owned(),
-        Some(largest) => {
+    let found = changes.max_by(|a, b| size(a).abs().total_cmp(&size(b).abs())).map_or(
+        nothing.to_owned(),
+        |largest| {
             let (which, from) =
                 (if count == 1 { "," } else { "; the largest," }, panel.bins.label(largest.index));
             format!(
@@ -23,11 +56,89 @@ fn headline(panel: &PanelView, changes: impl ExactSizeIterator<Item = Change>, u
                 counted(count, "level change"),
                 signed(size(&largest), panel.precision)
             )
-        }
-    };
+        },
+    );
     match panel.sources.len() {
-        0 => found,
-        _ if used == 0 => format!("{found}; no source used"),
-        all => format!("{found}; {used} of {} used", counted(all, "source")),
+        0 => format!("{found}."),
+        _ if used == 0 => format!("{found}; no source used."),
+        all => format!("{found}; {used} of {} used.", counted(all, "source")),
+    }
+}
+
+impl ChangeTable {
+    /// The `most` largest of `changes`, in time order. `more` gives the cells that follow a change's size.
+    fn new(
+        panel: &PanelView,
+        changes: impl Iterator<Item = Change>,
+        most: usize,
+        what: &str,
+        more: impl Fn(usize) -> Vec<String>,
+    ) -> Self {
+        let mut changes: Vec<(usize, Change)> = changes.enumerate().collect();
+        let mut caption = format!("{}. {what}", panel.caption());
+        if changes.len() > most {
+            caption += &format!(" These are the {most} largest of {}.", grouped(changes.len() as u64));
+            changes.select_nth_unstable_by(most, |a, b| size(&b.1).abs().total_cmp(&size(&a.1).abs()));
+            changes.truncate(most);
+            changes.sort_by_key(|(place, _)| *place);
+        }
+        let row = |(place, change): (usize, Change)| {
+            let [before, after] = [change.before, change.after].map(|level| to_step(level, panel.precision));
+            [
+                vec![panel.bins.label(change.index), before, after, signed(size(&change), panel.precision)],
+                more(place),
+            ]
+            .concat()
+        };
+        Self {
+            caption,
+            header: vec!["New level from", "Before", "After", "Size"],
+            rows: changes.into_iter().map(row).collect(),
+        }
+    }
+
+    pub fn of_adaptive(panel: &PanelView, fit: &Adaptive, most: usize) -> Self {
+        let what = if fit.changes.is_empty() {
+            "No change has a probability of 50% or more."
+        } else {
+            "Each change with a probability of 50% or more."
+        };
+        let mut table = Self::new(panel, fit.steps(), most, what, |place| {
+            let change = &fit.changes[place];
+            let [low, high] = [-change.margin, change.margin]
+                .map(|margin| signed(change.after - change.before + margin, panel.precision));
+            let [earliest, latest] = [change.earliest, change.latest].map(|bin| panel.bins.label(bin));
+            let probability = if change.probability > 0.99 {
+                "over 99%".to_owned()
+            } else {
+                format!("{:.0}%", 100.0 * change.probability)
+            };
+            vec![
+                format!("{low} to {high}"),
+                probability,
+                if earliest == latest { earliest } else { format!("{earliest} to {latest}") },
+            ]
+        });
+        table.header.extend(["95% interval", "Probability", "Likely dates"]);
+        table
+    }
+
+    pub fn of_l0(panel: &PanelView, answer: &Answer, most: usize) -> Self {
+        let what = if answer.strengths.is_empty() {
+            "The L0 fit holds one level."
+        } else {
+            "From the L0 fit. How sure: the size over its standard error."
+        };
+        // Choosing the date from the data flatters a change, so the bar is higher than for a planned test.
+        let sureness = |place: usize| match answer.strengths[place] {
+            strength if !strength.is_finite() => "Exact fit".to_owned(),
+            strength @ 6.0.. => format!("Strong, {strength:.0}×"),
+            strength @ 4.0.. => format!("Fair, {strength:.1}×"),
+            strength => format!("Weak, {strength:.1}×"),
+        };
+        let mut table =
+            Self::new(panel, answer.fit.steps.changes(), most, what, |place| vec![sureness(place)]);
+        table.header.push("How sure");
+        table
     }
 }

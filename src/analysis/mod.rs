@@ -3,6 +3,9 @@
 //! A [`Session`] keeps every stage of its last answer, so that a changed setting recomputes only
 //! what depends on it.
 
+mod adaptive_view;
+mod advice;
+mod check;
 mod fitting;
 mod headline;
 mod options;
@@ -15,7 +18,11 @@ mod timeline;
 mod trace;
 mod views;
 
+pub use adaptive_view::{AdaptiveEstimate, AdaptiveView, adaptive};
+pub use advice::Advice;
+pub use check::{Check, HeldOutError, check};
 pub use fitting::Fit;
+pub use headline::ChangeTable;
 pub use options::EstimateOptions;
 pub use report::{Answer, ColumnView, DeviationView, Outcome, PanelView, Report, ReportUpdate, Tuning};
 pub use request::{Borrow, Estimator, Lambda, Request, Settings, Threshold};
@@ -36,6 +43,8 @@ pub enum AnalysisError {
     /// A setting is out of its range.
     #[error("{name} is {value}, but must be {range}")]
     Setting { name: &'static str, value: f64, range: String },
+    #[error("the check needs at least 10 values of the target, and there are {0}")]
+    TooFewToCheck(usize),
     /// Options that do not go together.
     #[error("options: {0}")]
     Conflict(&'static str),
@@ -44,7 +53,7 @@ pub enum AnalysisError {
 /// Hears what is being worked on, and the share of that which is done.
 pub type Progress<'a> = &'a mut dyn FnMut(&str, f64);
 
-/// The chosen estimator's fit, for one request.
+/// The fit of the paper's estimator that the request's settings choose.
 pub fn estimate(request: &Request) -> Result<Estimate, AnalysisError> {
     Session::default().estimate(request, &mut |_, _| {})
 }

@@ -12,6 +12,7 @@ use crate::transfer::{Pooling, Scale};
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
 pub struct EstimateOptions {
+    /// The default is "adaptive", or "l1" if any option from `use` on is given.
     pub method: Option<Method>,
     /// For the permutations. The default is 0.
     pub seed: Option<u64>,
@@ -54,6 +55,7 @@ pub struct EstimateOptions {
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
 pub enum Method {
+    Adaptive,
     L1,
     L0,
 }
@@ -139,11 +141,13 @@ impl EstimateOptions {
     }
 
     pub fn settings(&self) -> Result<Settings, AnalysisError> {
-        let penalty = match self.method {
-            Some(Method::L1) => Penalty::L1,
-            Some(Method::L0) => Penalty::L0,
-            None => return Err(AnalysisError::Conflict(r#"method must be given: "l1" or "l0""#)),
-        };
+        let Self { method, seed, from, to, trim, thin, weekday, average, anchor, .. } = *self;
+        let has_paper_options =
+            *self != Self { method, seed, from, to, trim, thin, weekday, average, anchor, ..Self::default() };
+        let method = method.unwrap_or(if has_paper_options { Method::L1 } else { Method::Adaptive });
+        let why = r#"use, lambda, threshold, width, quantile, permutations, minLength, pooling and scale apply only to method "l1" or "l0""#;
+        refuse(method == Method::Adaptive && has_paper_options, why)?;
+        let penalty = if method == Method::L0 { Penalty::L0 } else { Penalty::L1 };
         let borrow = match &self.borrow {
             None | Some(UseOption::Named(NamedSet::Selected)) => Borrow::Selected,
             Some(UseOption::Named(NamedSet::Subset)) => Borrow::Subset,
@@ -179,6 +183,7 @@ impl EstimateOptions {
         )?;
         let usual = Settings::default();
         Ok(Settings {
+            is_adaptive: method == Method::Adaptive,
             estimator: Estimator { borrow, penalty },
             l1: lambda,
             l0: lambda,

@@ -23,7 +23,8 @@ pub struct Outcome {
     pub selection: Selection,
     pub chosen: Fit,
     pub overlays: Vec<Fit>,
-    pub answer: Answer,
+    /// `None` while the answer comes from the adaptive estimator.
+    pub answer: Option<Answer>,
     /// Every λ that gives the chosen fit's number of changes; `None` while λ is held.
     pub steady: Option<Range<f64>>,
 }

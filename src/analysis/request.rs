@@ -21,6 +21,9 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Settings {
+    /// Whether the answer comes from the adaptive estimator, with the paper's only beside it.
+    pub is_adaptive: bool,
+    /// Which of the paper's estimators is fitted and tuned.
     pub estimator: Estimator,
     /// Other estimators for a report to fit beside it.
     pub overlays: Vec<Estimator>,
@@ -89,7 +92,8 @@ pub enum Threshold {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            estimator: Estimator { borrow: Borrow::Selected, penalty: Penalty::L0 },
+            is_adaptive: true,
+            estimator: Estimator { borrow: Borrow::Selected, penalty: Penalty::L1 },
             overlays: Vec::new(),
             l1: Lambda::default(),
             l0: Lambda::default(),
@@ -106,7 +110,7 @@ impl Default for Settings {
 }
 
 impl Request {
-    /// T-Â under the l0 penalty, with everything tuned from the data.
+    /// With everything tuned from the data.
     pub fn new(target: Series, sources: Vec<Series>) -> Self {
         Self {
             target: target.into(),

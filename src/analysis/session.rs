@@ -5,7 +5,7 @@ use super::selection::Selector;
 use super::stage::Stage;
 use super::{
     AnalysisError, Answer, DeviationView, Estimator, Fit, Outcome, PanelView, Progress, Report, Request,
-    Selection, Tuning,
+    Selection, Settings, Tuning,
 };
 use crate::Note;
 use crate::series::{Framing, Input, Panel};
@@ -23,14 +23,7 @@ pub struct Estimate {
 impl Estimate {
     /// Every note on the series, their scaling and the fit.
     pub fn notes(&self) -> Vec<Note> {
-        let panel = &self.scaled.panel;
-        let named = [&panel.target].into_iter().chain(&panel.sources).flat_map(|column| {
-            column
-                .notes
-                .iter()
-                .map(|note| Note::new(&note.kind, format!("{}: {}", column.series.name, note.message)))
-        });
-        named.chain(self.scaled.note.clone()).chain(self.fit.notes.clone()).collect()
+        self.scaled.panel.notes().chain(self.scaled.note.clone()).chain(self.fit.notes.clone()).collect()
     }
 }
 
@@ -43,7 +36,7 @@ pub struct Session {
 
 /// All that depends on one scaling of one panel.
 #[derive(Debug)]
-struct Scaled {
+pub(super) struct Scaled {
     scale: Scale,
     panel: Arc<ScaledPanel>,
     selector: Selector,
@@ -52,16 +45,37 @@ struct Scaled {
     deviation_view: Stage<(), DeviationView>,
 }
 
+impl Scaled {
+    pub fn new(panel: Arc<Panel>, scale: Scale) -> Self {
+        let (selector, fitter, panel_view, deviation_view) = Default::default();
+        Self {
+            scale,
+            panel: Arc::new(ScaledPanel::new(panel, scale)),
+            selector,
+            fitter,
+            panel_view,
+            deviation_view,
+        }
+    }
+
+    pub fn estimate(&mut self, settings: &Settings, progress: Progress) -> Result<Estimate, AnalysisError> {
+        let borrow = &settings.estimator.borrow;
+        let selection = self.selector.select(&self.panel, settings, borrow.needs_selection(), progress)?;
+        let fit = self.fitter.fit(
+            &self.panel,
+            (&settings.estimator, selection.set(borrow)),
+            settings,
+            false,
+            progress,
+        )?;
+        Ok(Estimate { scaled: self.panel.clone(), selection, fit })
+    }
+}
+
 impl Session {
     /// Fits the chosen estimator, and does no other work.
     pub fn estimate(&mut self, request: &Request, progress: Progress) -> Result<Estimate, AnalysisError> {
-        let settings = &request.settings;
-        let Scaled { panel: scaled, selector, fitter, .. } = self.prepare(request, progress)?;
-        let borrow = &settings.estimator.borrow;
-        let selection = selector.select(scaled, settings, borrow.needs_selection(), progress)?;
-        let fit =
-            fitter.fit(scaled, (&settings.estimator, selection.set(borrow)), settings, false, progress)?;
-        Ok(Estimate { scaled: scaled.clone(), selection, fit })
+        self.prepare(request, progress)?.estimate(&request.settings, progress)
     }
 
     /// Everything that a screen shows. With `hold`, each λ stays as it was and no tuning is done.
@@ -85,10 +99,14 @@ impl Session {
             .filter(|overlay| **overlay != settings.estimator)
             .map(&mut fit)
             .collect::<Result<_, _>>()?;
-        // Cross-validated l1 makes dozens of small steps, so the answer always comes from l0.
-        let counted = fit(&Estimator { borrow: settings.estimator.borrow.clone(), penalty: Penalty::L0 })?;
-        let answer =
-            Answer::new(&fitter.problem(scaled, &counted.sources, Penalty::L0, settings)?.pooled, counted);
+        // Cross-validated l1 makes dozens of small steps, so the paper's answer always comes from l0.
+        let counted = Estimator { borrow: settings.estimator.borrow.clone(), penalty: Penalty::L0 };
+        let answer = match (!settings.is_adaptive).then(|| fit(&counted)).transpose()? {
+            Some(fit) => {
+                Some(Answer::new(&fitter.problem(scaled, &fit.sources, Penalty::L0, settings)?.pooled, fit))
+            }
+            None => None,
+        };
 
         let problem = fitter.problem(scaled, &chosen.sources, chosen.estimator.penalty, settings)?;
         let tuning = (!hold).then(|| problem.tuning.get((), || Tuning::new(&mut problem.tuner, progress)));
@@ -110,13 +128,6 @@ impl Session {
         })?;
         settings.check(panel.bins.len(), sources.len())?;
         self.scaled.take_if(|known| known.scale != settings.scale);
-        Ok(self.scaled.get_or_insert_with(|| Scaled {
-            scale: settings.scale,
-            panel: Arc::new(ScaledPanel::new(panel, settings.scale)),
-            selector: Selector::default(),
-            fitter: Fitter::default(),
-            panel_view: Stage::default(),
-            deviation_view: Stage::default(),
-        }))
+        Ok(self.scaled.get_or_insert_with(|| Scaled::new(panel, settings.scale)))
     }
 }

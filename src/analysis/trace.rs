@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Numbers;
 
-/// A line to draw, by ascending `x`. NaN in `y` breaks it.
+/// A line to draw, by ascending `x`. NaN in `y` breaks it. An `x` past the last `y` repeats that.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trace {
     pub x: Numbers,
@@ -23,14 +23,19 @@ impl Trace {
     }
 
     pub fn points(&self) -> impl Iterator<Item = (f64, f64)> + Clone + '_ {
-        self.x.iter().copied().zip(self.y.iter().copied())
+        self.between(0, self.x.len())
     }
 
     /// The points within `span`, and one more on each side so that a line runs to its edges.
     pub fn around(&self, span: &std::ops::Range<f64>) -> impl Iterator<Item = (f64, f64)> + Clone + '_ {
         let start = self.x.partition_point(|&x| x < span.start).saturating_sub(1);
         let end = (self.x.partition_point(|&x| x <= span.end) + 1).min(self.x.len());
-        self.x[start..end].iter().copied().zip(self.y[start..end].iter().copied())
+        self.between(start, end)
+    }
+
+    fn between(&self, start: usize, end: usize) -> impl Iterator<Item = (f64, f64)> + Clone + '_ {
+        let y = self.y.get(start..).unwrap_or_default().iter().chain(self.y.last());
+        self.x[start..end].iter().copied().zip(y.copied())
     }
 }
 

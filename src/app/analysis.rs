@@ -3,8 +3,12 @@
 use std::{ops::Range, sync::Arc};
 
 use leptos::prelude::*;
-use terrace::analysis::{DeviationView, Outcome, PanelView, ReportUpdate, Request, Settings, Tuning};
-use terrace::worker::{Failure, FitJob};
+use terrace::Numbers;
+use terrace::analysis::{
+    AdaptiveView, DeviationView, Outcome, PanelView, ReportUpdate, Request, Settings, Tuning,
+};
+use terrace::series::Transform;
+use terrace::worker::{AdaptiveJob, Cause, Failure, FitJob};
 
 use crate::link::{Activity, Link};
 use crate::shared::Shared;
@@ -16,6 +20,9 @@ type Part<T> = RwSignal<Option<Shared<T>>>;
 
 #[derive(Clone, Copy)]
 pub struct Analysis {
+    pub request: Signal<Option<Request>>,
+    /// The request without its settings: all that the adaptive estimator depends on.
+    pub data: Memo<Option<Shared<Request>>>,
     pub settings: Signal<Settings>,
     set_settings: Callback<Settings>,
     pub panel: Part<PanelView>,
@@ -24,6 +31,14 @@ pub struct Analysis {
     pub outcome: Part<Outcome>,
     pub failure: RwSignal<Option<Failure>>,
     pub link: Link<FitJob>,
+    pub slow_link: Link<AdaptiveJob>,
+    /// The two workers answer at their own pace, so each result keeps the data that it is about.
+    panel_data: Part<Request>,
+    adaptive: RwSignal<Option<(Shared<Request>, Shared<AdaptiveView>)>>,
+    /// Sets the target's transform, where that can be done.
+    pub set_transform: Option<Callback<Transform>>,
+    /// The true signal, where it is known.
+    pub truth: Signal<Option<Numbers>>,
     /// The stretch of time that every time chart shows, unless it is all of it.
     pub zoom: RwSignal<Option<Range<f64>>>,
     pub is_dragging_tau: RwSignal<bool>,
@@ -36,7 +51,18 @@ impl Analysis {
         settings: Signal<Settings>,
         set_settings: Callback<Settings>,
     ) -> Self {
+        let data = Memo::new(move |last: Option<&Option<Shared<Request>>>| {
+            let bare = Request { settings: Settings::default(), ..request.get()? };
+            last.cloned().flatten().filter(|last| **last == bare).or_else(|| Some(Shared::new(bare)))
+        });
         let analysis = Self {
+            request,
+            data,
+            slow_link: Link::new(),
+            panel_data: Part::default(),
+            adaptive: RwSignal::default(),
+            set_transform: None,
+            truth: Signal::stored(None),
             settings,
             set_settings,
             panel: Part::default(),
@@ -52,27 +78,71 @@ impl Analysis {
         let is_large =
             move || analysis.panel.read().as_ref().is_some_and(|panel| panel.bins.len() > HOLD_FROM_BINS);
         let hold = Memo::new(move |_| analysis.is_dragging_tau.get() && is_large());
-        Effect::new(move |last: Option<Option<Request>>| {
+        Effect::new(move |last: Option<Option<Shared<Request>>>| {
             analysis.again.track();
-            let request = request.get();
-            analysis.ask(request.clone(), last.flatten(), hold.get());
-            request
+            if last.is_some_and(|last| last != data.get()) {
+                analysis.link.drop_long_job();
+            }
+            analysis.ask(request.get().zip(data.get()), hold.get());
+            data.get()
+        });
+        Effect::new(move || {
+            analysis.again.track();
+            analysis.ask_adaptive(data.get());
         });
         analysis
     }
 
-    fn ask(self, request: Option<Request>, last: Option<Request>, hold: bool) {
-        let Some(request) = request else { return self.clear() };
-        let is_other_data =
-            last.is_some_and(|last| last.target != request.target || last.framing != request.framing);
-        // A long job on other data is of no use, and the worker would forget its stages anyway.
-        if is_other_data && matches!(*self.link.activity.read_untracked(), Activity::Working(Some(_))) {
-            self.link.stop(Activity::Idle);
-        }
+    fn ask(self, request: Option<(Request, Shared<Request>)>, hold: bool) {
+        let Some((request, data)) = request else { return self.clear() };
         self.link.send(FitJob { request, hold }, move |result| match result {
-            Ok(update) => self.show(update),
+            Ok(update) => {
+                self.panel_data.maybe_update(|known| known.replace(data) != *known);
+                self.show(update);
+            }
             Err(failure) => self.failure.set(Some(failure)),
         });
+    }
+
+    fn ask_adaptive(self, data: Option<Shared<Request>>) {
+        self.slow_link.drop_long_job();
+        let Some(data) = data else { return self.slow_link.stop(Activity::Idle) };
+        self.slow_link.send(AdaptiveJob((*data).clone()), move |result| match result {
+            Ok(view) => self.adaptive.set(Some((data, Shared::new(view)))),
+            // The other worker reports what is wrong with the data.
+            Err(failure) if failure.cause == Cause::Worker => self.failure.set(Some(failure)),
+            Err(_) => {}
+        });
+    }
+
+    /// The adaptive estimate, once it has caught up with the panel on show.
+    pub fn adaptive(self) -> Option<(Shared<PanelView>, Shared<AdaptiveView>)> {
+        let (data, view) = self.adaptive.get()?;
+        self.panel.get().zip((Some(data) == self.panel_data.get()).then_some(view))
+    }
+
+    /// A memo that keeps its last value while the next is on its way, so that nothing jumps.
+    pub fn held<T: Clone + Default + PartialEq + Send + Sync + 'static>(
+        self,
+        value: impl Fn() -> Option<T> + Send + Sync + 'static,
+    ) -> Memo<T> {
+        Memo::new(move |last: Option<&T>| value().or(last.cloned()).unwrap_or_default())
+    }
+
+    /// What the workers are doing. The paper's fit comes first.
+    pub fn activity(self) -> Activity {
+        Some(self.link.activity.get())
+            .filter(|activity| *activity != Activity::Idle)
+            .unwrap_or_else(|| self.slow_link.activity.get())
+    }
+
+    pub fn cancel(self) {
+        if self.link.is_busy() {
+            self.link.stop(Activity::Cancelled);
+        }
+        if self.slow_link.is_busy() {
+            self.slow_link.stop(Activity::Cancelled);
+        }
     }
 
     fn show(self, ReportUpdate { panel, deviations, tuning, outcome }: ReportUpdate) {

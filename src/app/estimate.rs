@@ -12,14 +12,18 @@ use crate::store::Store;
 
 #[component]
 pub fn EstimateScreen(store: Store, loader: Loader) -> impl IntoView {
-    let analysis = Analysis::new(
+    let mut analysis = Analysis::new(
         Signal::derive(move || store.with(Clone::clone).request(&store.listing.read())),
         Signal::derive(move || store.with(|workspace| workspace.settings.clone())),
         Callback::new(move |settings| store.edit(|workspace| workspace.settings = settings)),
     );
-    let is_busy = move || {
-        matches!(*analysis.link.activity.read(), Activity::Working(_)) || loader.current.read().is_some()
+    let set_transform = move |transform| {
+        let target = store.listing.get_untracked().target().map(|item| item.id);
+        store.edit_data(|data| data.transforms.extend(target.map(|id| (id, transform))));
     };
+    analysis.set_transform = Some(Callback::new(set_transform));
+    let is_busy =
+        move || matches!(analysis.activity(), Activity::Working(_)) || loader.current.read().is_some();
     view! {
         <main class="screen" class:stale=move || analysis.is_stale() aria-busy=move || is_busy().to_string()>
             <Fit analysis />

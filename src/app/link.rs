@@ -76,6 +76,13 @@ impl<J: Job> Link<J> {
         matches!(*self.activity.read_untracked(), Activity::Working(_))
     }
 
+    /// Ends a job that has run long enough to report progress. A short one is quicker to wait for.
+    pub fn drop_long_job(self) {
+        if matches!(*self.activity.read_untracked(), Activity::Working(Some(_))) {
+            self.stop(Activity::Idle);
+        }
+    }
+
     /// Ends the worker, with whatever it was doing and all that it remembers.
     pub fn stop(self, activity: Activity) {
         self.state.set_value(State { running: None, in_flight: None, waiting: None });

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Align, Axis, Cell, Ink, Layer, Mark, Plot, Shape, Ticks};
+use super::{Align, Axis, Cell, Ink, Layer, Mark, Plot, Shape, Ticks, adaptive};
+use crate::Numbers;
+use crate::adaptive::Adaptive;
 use crate::analysis::{Borrow, Estimator, Fit, Outcome, PanelView, Selection, Trace, Tuning};
 use crate::series::Bins;
 use crate::solve::{Penalty, Steps};
@@ -40,11 +42,26 @@ pub fn overlay_style(estimator: &Estimator) -> (Ink, bool) {
     (Ink::Series(colour), estimator.penalty == Penalty::L0)
 }
 
-/// The target's points and the fits.
-pub fn fits(panel: &PanelView, outcome: &Outcome, span: Range<f64>, with_sources: bool) -> Plot {
+/// What a chart of the fits shows, besides the paper's estimators.
+#[derive(Clone, Copy, Default)]
+pub struct Extras<'a> {
+    /// Whether the adaptive estimate is the answer, and that estimate once it has arrived.
+    pub adaptive: Option<Option<&'a Adaptive>>,
+    pub with_sources: bool,
+    pub truth: Option<&'a Numbers>,
+}
+
+/// The target's points and the fits. The one that gives the answer is bold.
+pub fn fits(panel: &PanelView, outcome: &Outcome, span: Range<f64>, extras: Extras) -> Plot {
     let bins = &panel.bins;
-    let behind = outcome.chosen.sources.iter().filter(|_| with_sources).take(MOST_NAMED).enumerate();
-    let behind = behind.map(|(place, &k)| Layer {
+    let is_used = |k: &usize| {
+        extras
+            .adaptive
+            .map_or(outcome.chosen.sources.contains(k), |fit| fit.is_some_and(|fit| fit.sources[*k].is_kept))
+    };
+    let behind =
+        (0..panel.sources.len()).filter(|_| extras.with_sources).filter(is_used).take(MOST_NAMED).enumerate();
+    let behind = behind.map(|(place, k)| Layer {
         name: (place == 0).then(|| "Sources used".to_owned()),
         ..Mark::Line(panel.sources[k].trace.clone()).inked(Ink::Faint).sized(0.0).faded(0.8).unframed()
     });
@@ -52,20 +69,26 @@ pub fn fits(panel: &PanelView, outcome: &Outcome, span: Range<f64>, with_sources
         let (ink, is_dashed) = overlay_style(&fit.estimator);
         steps_mark(&fit.steps, bins).inked(ink).sized(1.4).dashed(is_dashed).named(fit.estimator.name())
     };
-    let points = Mark::Dots(panel.target.trace.clone()).inked(Ink::Muted).faded(0.75).named("Observed");
-    let chosen = steps_mark(&outcome.chosen.steps, bins)
-        .inked(Ink::Accent)
-        .sized(bold_width(outcome.chosen.steps.changes().len()))
-        .named(outcome.chosen.estimator.name());
-    Plot {
-        x: time_axis(bins, span),
-        y: Axis::new(Ticks::Linear, panel.caption()),
-        layers: behind
-            .chain([points])
-            .chain(outcome.overlays.iter().rev().map(overlay))
-            .chain([chosen])
-            .collect(),
+    let mut layers: Vec<Layer> = behind.collect();
+    layers.push(Mark::Dots(panel.target.trace.clone()).inked(Ink::Muted).faded(0.75).named("Observed"));
+    layers.extend(extras.truth.map(|truth| {
+        Mark::Steps(adaptive::by_bin(bins, truth)).inked(Ink::Text).sized(6.0).faded(0.22).named("Truth")
+    }));
+    layers.extend(outcome.overlays.iter().rev().map(overlay));
+    let chosen = &outcome.chosen;
+    match extras.adaptive {
+        Some(fit) => {
+            let (band, on_top) = adaptive::layers(panel, fit);
+            layers.extend([overlay(chosen), band].into_iter().chain(on_top));
+        }
+        None => layers.push(
+            steps_mark(&chosen.steps, bins)
+                .inked(Ink::Accent)
+                .sized(bold_width(chosen.steps.changes().len()))
+                .named(chosen.estimator.name()),
+        ),
     }
+    Plot { x: time_axis(bins, span), y: Axis::new(Ticks::Linear, panel.caption()), layers }
 }
 
 /// When the target and the first `sources` have values, and which go unused.

@@ -11,7 +11,7 @@ use super::{Align, Axis, Ink, Layer, Mark, Plot, Surface, Ticks};
 const LINE: f64 = 18.0;
 const SWATCH: f64 = 18.0;
 /// Charts that share a time axis line up as long as their labels fit in this.
-const USUAL_MARGIN: f64 = 40.0;
+const USUAL_MARGIN: f64 = 46.0;
 
 /// From data to pixels along one axis, and back.
 #[derive(Clone, Debug, PartialEq)]
@@ -96,10 +96,19 @@ impl Plot {
         );
 
         let top = self.draw_legend(pen, top) + if self.y.ticks == Ticks::Hidden { 1.0 } else { 8.0 };
-        let below = if self.x.ticks == Ticks::Hidden { 1.0 } else { LINE + 4.0 };
+        let below = match (&self.x.ticks, &self.y.ticks) {
+            (Ticks::Hidden, Ticks::Hidden) => 1.0,
+            (Ticks::Hidden, _) => 7.0,
+            _ => LINE + 4.0,
+        };
         let bottom = height - below - if self.x.label.is_empty() { 0.0 } else { LINE - 2.0 };
         let mut y_ticks = self.y.ticks.within(&y_range, ((bottom - top) / 42.0).max(3.5));
-        y_ticks.iter_mut().for_each(|(_, label)| *label = shortened(label, 0.36 * width));
+        for (_, label) in &mut y_ticks {
+            let (name, tail) = label
+                .rsplit_once('\t')
+                .map_or((label.as_str(), String::new()), |(name, tail)| (name, format!("  {tail}")));
+            *label = shortened(name, 0.42 * width - text_width(&tail)) + &tail;
+        }
         let widest = y_ticks.iter().map(|(_, label)| text_width(label) + 10.0).fold(USUAL_MARGIN, f64::max);
         let (left, right) = if self.y.ticks == Ticks::Hidden { (0.0, width) } else { (widest, width - 6.0) };
         let y_pixels = if matches!(self.y.ticks, Ticks::Names(_)) { top..bottom } else { bottom..top };

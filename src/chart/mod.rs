@@ -1,5 +1,6 @@
 //! Charts, described as data and drawn on any plotters backend.
 
+pub mod adaptive;
 pub mod estimate;
 mod frame;
 mod marks;

@@ -120,7 +120,7 @@ impl<B: DrawingBackend> Pen<'_, B> {
         pixels.dedup();
         let is_square = pixels.windows(2).all(|pair| pair[0].0 == pair[1].0 || pair[0].1 == pair[1].1);
         // A stroke of odd width straddles pixels, and a wide one with many joins is slow to paint.
-        if !is_square || (style.stroke_width.is_multiple_of(2) && pixels.len() < 400) {
+        if !is_square || layer.opacity < 1.0 || (style.stroke_width.is_multiple_of(2) && pixels.len() < 400) {
             self.backend.draw_path(pixels, &style).ok();
             return;
         }

@@ -24,11 +24,14 @@ pub enum Ticks {
     #[default]
     Linear,
     Whole,
+    /// From 0 to 1, as percents at the two ends.
+    Share,
     Log,
     Time,
     /// An undated series' points, counted from 1.
     Points,
     /// Name `i` stands between `i` and `i + 1`. A y axis of names runs downwards.
+    /// What follows a tab in a name is never cut short.
     Names(Vec<String>),
     Hidden,
 }

@@ -21,6 +21,7 @@ impl Ticks {
                 let counted = linear(&(range.start + 0.5..range.end + 0.5), round_step(least_step).max(1.0));
                 counted.into_iter().map(|(point, label)| (point - 0.5, label)).collect()
             }
+            Self::Share => vec![(0.0, "0".to_owned()), (1.0, "100%".to_owned())],
             Self::Log => logarithmic(range, most),
             Self::Time => times(range, least_step),
             Self::Names(names) => {

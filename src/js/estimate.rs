@@ -2,12 +2,15 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::arguments::{input, list, options as read_options};
-use super::{Floats, to_js};
-use crate::analysis::{self, EstimateOptions, Request};
+use super::arguments::{input, list, options as read_options, property};
+use super::{Floats, Indices, to_js};
+use crate::adaptive::Relation;
+use crate::analysis::{self, AdaptiveEstimate, EstimateOptions, Request};
+use crate::series::{Column, Panel};
 use crate::{Note, limits};
 
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 struct Estimate {
     /// One value for each of the target's bins, gaps included.
     #[tsify(type = "Float64Array")]
@@ -16,6 +19,23 @@ struct Estimate {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Float64Array")]
     times: Option<Floats>,
+    /// The 95% band, from "adaptive".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Float64Array")]
+    lower: Option<Floats>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Float64Array")]
+    upper: Option<Floats>,
+    /// For each bin, the probability that a new level starts there, from "adaptive".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Float64Array")]
+    change_probability: Option<Floats>,
+    /// The bins whose values were set aside, from "adaptive".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Uint32Array")]
+    outliers: Option<Indices>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    relation: Option<Relation>,
     /// The target's value in each bin.
     #[tsify(type = "Float64Array")]
     target: Floats,
@@ -26,7 +46,7 @@ struct Estimate {
     notes: Vec<Note>,
 }
 
-#[derive(Serialize, Tsify)]
+#[derive(Default, Serialize, Tsify)]
 struct Change {
     /// The new level's first bin.
     index: usize,
@@ -34,6 +54,17 @@ struct Change {
     time: Option<f64>,
     before: f64,
     after: f64,
+    /// Of a change within 2 bins. This and the rest are from "adaptive".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    probability: Option<f64>,
+    /// The range of bins at which the new level likely starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    earliest: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    latest: Option<usize>,
+    /// The 95% interval of `after - before` reaches this far either way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    margin: Option<f64>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -49,6 +80,9 @@ struct Source {
     statistic: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     threshold: Option<f64>,
+    /// Its share of the estimate, from "adaptive".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    weight: Option<f64>,
 }
 
 /// Fits the target's levels, borrowing from the sources.
@@ -58,6 +92,34 @@ pub fn estimate(
     #[wasm_bindgen(unchecked_param_type = "readonly Input[]")] sources: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "EstimateOptions")] options: &JsValue,
 ) -> Result<JsValue, JsError> {
+    let request = request(target, sources, options)?;
+    match request.settings.is_adaptive {
+        true => to_js(&Estimate::from(analysis::adaptive(&request, &mut |_, _| {})?)),
+        false => to_js(&Estimate::from(analysis::estimate(&request)?)),
+    }
+}
+
+/// Each estimator's error on held-out values of the target. The second row is the baseline: no sources.
+#[wasm_bindgen(unchecked_return_type = "HeldOutError[]")]
+pub fn check(
+    #[wasm_bindgen(unchecked_param_type = "Input")] target: &JsValue,
+    #[wasm_bindgen(unchecked_param_type = "readonly Input[]")] sources: &JsValue,
+    #[wasm_bindgen(
+        unchecked_optional_param_type = "Omit<EstimateOptions, 'method' | 'use' | 'lambda' | 'threshold'>"
+    )]
+    options: &JsValue,
+) -> Result<JsValue, JsError> {
+    if let Some(name) =
+        ["method", "use", "lambda", "threshold"].into_iter().find(|name| property(options, name).is_some())
+    {
+        return Err(JsError::new(&format!(
+            "options.{name} does not apply: the check fits and tunes every estimator"
+        )));
+    }
+    to_js(&analysis::check(&request(target, sources, options)?, &mut |_, _| {})?.rows)
+}
+
+fn request(target: &JsValue, sources: &JsValue, options: &JsValue) -> Result<Request, JsError> {
     let options: EstimateOptions = read_options(options, &[])?;
     let (framing, settings) = (options.framing()?, options.settings()?);
     let target = input(target, "target", "target")?;
@@ -71,36 +133,85 @@ pub fn estimate(
         Ok(source)
     };
     let sources = sources.iter().enumerate().map(read_source).collect::<Result<_, JsError>>()?;
-    to_js(&Estimate::from(analysis::estimate(&Request { target, sources, framing, settings })?))
+    Ok(Request { target, sources, framing, settings })
+}
+
+impl Estimate {
+    /// The parts that every method has.
+    fn new(panel: &Panel, fit: &[f64], changes: impl Iterator<Item = Change>, notes: Vec<Note>) -> Self {
+        let times = panel.bins.cadence.map(|_| &*panel.bins.stamps);
+        let source = |column: &Column| Source {
+            name: column.series.name.clone(),
+            kept: false,
+            aligned: Floats::from(&*column.aligned.means),
+            statistic: None,
+            threshold: None,
+            weight: None,
+        };
+        Self {
+            fit: fit.into(),
+            times: times.map(Floats::from),
+            lower: None,
+            upper: None,
+            change_probability: None,
+            outliers: None,
+            relation: None,
+            target: panel.y().into(),
+            changes: changes
+                .map(|change| Change { time: times.map(|times| times[change.index]), ..change })
+                .collect(),
+            sources: panel.sources.iter().map(source).collect(),
+            lambda: None,
+            notes,
+        }
+    }
 }
 
 impl From<analysis::Estimate> for Estimate {
     fn from(estimate: analysis::Estimate) -> Self {
-        let (panel, fit) = (&estimate.scaled.panel, &estimate.fit);
-        let times = panel.bins.cadence.map(|_| &*panel.bins.stamps);
-        let changes = fit.steps.changes().map(|change| Change {
+        let fit = &estimate.fit;
+        let changes = fit.steps.changes().map(|step| Change {
+            index: step.index,
+            before: step.before,
+            after: step.after,
+            ..Change::default()
+        });
+        let mut result = Self::new(&estimate.scaled.panel, &fit.steps.to_vec(), changes, estimate.notes());
+        fit.sources.iter().for_each(|&k| result.sources[k].kept = true);
+        for (source, verdict) in result.sources.iter_mut().zip(&estimate.selection.verdicts) {
+            source.statistic = verdict.map(|verdict| verdict.deviation.statistic);
+            source.threshold = verdict.and_then(|verdict| verdict.threshold);
+        }
+        Self { lambda: Some(fit.lambda), ..result }
+    }
+}
+
+impl From<AdaptiveEstimate> for Estimate {
+    fn from(estimate: AdaptiveEstimate) -> Self {
+        let fit = &estimate.fit;
+        let changes = fit.changes.iter().map(|change| Change {
             index: change.index,
-            time: times.map(|times| times[change.index]),
+            time: None,
             before: change.before,
             after: change.after,
+            probability: Some(change.probability),
+            earliest: Some(change.earliest),
+            latest: Some(change.latest),
+            margin: Some(change.margin),
         });
-        let sources = panel.sources.iter().zip(&estimate.selection.verdicts).enumerate().map(
-            |(k, (source, verdict))| Source {
-                name: source.series.name.clone(),
-                kept: fit.sources.contains(&k),
-                aligned: Floats::from(&*source.aligned.means),
-                statistic: verdict.map(|verdict| verdict.deviation.statistic),
-                threshold: verdict.and_then(|verdict| verdict.threshold),
-            },
-        );
+        let mut result = Self::new(&estimate.panel, &fit.fit, changes, estimate.notes());
+        for (source, borrowed) in result.sources.iter_mut().zip(&fit.sources) {
+            (source.kept, source.weight) = (borrowed.is_kept, Some(borrowed.weight));
+        }
+        let [lower, upper, change_probability] =
+            [&fit.lower, &fit.upper, &fit.change_probability].map(|values| Some(Floats::from(&**values)));
         Self {
-            fit: fit.steps.to_vec().as_slice().into(),
-            times: times.map(Floats::from),
-            target: panel.y().into(),
-            changes: changes.collect(),
-            sources: sources.collect(),
-            lambda: Some(fit.lambda),
-            notes: estimate.notes(),
+            lower,
+            upper,
+            change_probability,
+            outliers: Some(fit.outliers.as_slice().into()),
+            relation: Some(fit.relation),
+            ..result
         }
     }
 }

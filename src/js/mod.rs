@@ -25,6 +25,15 @@ impl From<&[f64]> for Floats {
     }
 }
 
+#[derive(Serialize)]
+struct Indices(#[serde(with = "serde_wasm_bindgen::preserve")] js_sys::Uint32Array);
+
+impl From<&[usize]> for Indices {
+    fn from(indices: &[usize]) -> Self {
+        Self(indices.iter().map(|&index| index as u32).collect::<Vec<_>>().as_slice().into())
+    }
+}
+
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
     serde_wasm_bindgen::to_value(value).map_err(|error| JsError::new(&error.to_string()))
 }

@@ -1,61 +1,151 @@
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::index};
-use rand_distr::StandardNormal;
+use serde::{Deserialize, Serialize};
 
-use crate::Series;
-
-const LEVELS: [f64; 10] = [2.0, 4.0, 1.0, 5.0, 7.0, 8.0, 2.0, 1.0, 3.0, 4.0];
-const BINS: usize = 100;
-const POINTS: usize = 200;
-const SOURCES: usize = 20;
-const UNINFORMATIVE_DEVIATION: f64 = 3.0;
-
-/// Wang and Yu's Scenario 1, Configuration 1.
-#[derive(Clone, Debug, PartialEq)]
+/// How to simulate a target and its sources. The default is Wang and Yu's Scenario 1, Configuration 1,
+/// at their starred settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
 pub struct Scenario {
+    pub shape: Shape,
     /// γ: scales the levels.
     pub signal: f64,
-    /// α: how far an informative source deviates.
+    /// n₀: the target's length.
+    pub bins: usize,
+    /// K.
+    pub sources: usize,
+    /// The length of a source, or of the longest.
+    pub points: usize,
+    pub lengths: Lengths,
+    /// a: how many sources are informative. They come first.
+    pub informative: usize,
+    pub deviations: Deviations,
+    /// α or σ: how far an informative source deviates.
     pub deviation: f64,
     /// H: the share of a source's points that deviate.
     pub share: f64,
-    /// a: how many sources are informative. They come first.
-    pub informative: usize,
+    pub placement: Placement,
+    pub others: Others,
+    pub noise: Noise,
+    /// The AR(1) coefficient of every series' noise.
+    pub autocorrelation: f64,
+    /// Added to all of the first source.
+    pub pull: f64,
 }
 
-/// One simulated data set.
-#[derive(Clone, Debug)]
-pub struct Draw {
-    pub truth: Vec<f64>,
-    pub target: Series,
-    pub sources: Vec<Series>,
+/// The target's signal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
+pub enum Shape {
+    /// The paper's Scenario 1: nine evenly spaced changes.
+    Even,
+    /// Its Scenario 2: the same levels, unevenly spaced.
+    Uneven,
+    /// This many changes at random places, between normal levels of standard deviation 2.6 γ.
+    Random(usize),
+    /// Two periods of a sine.
+    Smooth,
+    /// These levels, spread evenly over the span. γ does not scale them.
+    Drawn(Vec<f64>),
 }
 
-/// The paper's starred settings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
+pub enum Lengths {
+    Equal,
+    /// Each is shorter than the one before by a tenth of the first, as in the paper's Figure 2.
+    Falling,
+    /// Random lengths, and noise from 0.5 to 8.
+    Mixed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
+pub enum Deviations {
+    /// Configuration 1: a deviating point is shifted by α, or by 3 if its source is not informative.
+    Shifted,
+    /// Configuration 2: it gets normal noise of size σ, or of 4.
+    Scattered,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
+pub enum Placement {
+    /// As in the authors' code.
+    Random,
+    /// The first points, as in their text.
+    Leading,
+}
+
+/// What the sources that are not informative are like.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
+pub enum Others {
+    /// They deviate further, as in the paper.
+    Deviating,
+    /// Each is shifted by 2 or 3 along its own quarter of the span.
+    Quarters,
+    /// They lack a bump of 3, a tenth of the span long, that the target has.
+    LackBump,
+    /// They are 1 higher.
+    Offset,
+    OtherUnits,
+    /// They change when the target does, but to levels of their own.
+    SameDates,
+    /// Each has a signal of its own.
+    Unrelated,
+    /// They share one signal that is not the target's.
+    OneUnrelated,
+}
+
+/// Every kind has mean 0 and variance 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
+pub enum Noise {
+    Normal,
+    /// Student's t with 3 degrees of freedom.
+    Heavy,
+    /// Exponential.
+    Skewed,
+    /// Normal, and four times as large along a third of the span.
+    Uneven,
+    /// Normal, growing fivefold along the span.
+    Growing,
+}
+
 impl Default for Scenario {
     fn default() -> Self {
-        Self { signal: 0.5, deviation: 0.5, share: 0.2, informative: 10 }
+        Self::STARRED
     }
 }
 
 impl Scenario {
-    pub fn draw(&self, seed: u64) -> Draw {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let truth: Vec<f64> = (0..BINS).map(|bin| self.signal * LEVELS[bin * LEVELS.len() / BINS]).collect();
-        let observe = |count: usize, random: &mut Xoshiro256PlusPlus| -> Vec<f64> {
-            (0..count)
-                .map(|point| truth[point * BINS / count] + random.sample::<f64, _>(StandardNormal))
-                .collect()
-        };
-        let target = Series::undated("Target", observe(BINS, &mut random));
-        let source = |k: usize| {
-            let mut values = observe(POINTS, &mut random);
-            let deviating = ((self.share * POINTS as f64).round() as usize).min(POINTS);
-            for point in index::sample(&mut random, POINTS, deviating) {
-                values[point] += if k < self.informative { self.deviation } else { UNINFORMATIVE_DEVIATION };
-            }
-            Series::undated(format!("Source {}", k + 1), values)
-        };
-        let sources = (0..SOURCES).map(source).collect();
-        Draw { truth, target, sources }
+    pub const STARRED: Self = Self {
+        shape: Shape::Even,
+        signal: 0.5,
+        bins: 100,
+        sources: 20,
+        points: 200,
+        lengths: Lengths::Equal,
+        informative: 10,
+        deviations: Deviations::Shifted,
+        deviation: 0.5,
+        share: 0.2,
+        placement: Placement::Random,
+        others: Others::Deviating,
+        noise: Noise::Normal,
+        autocorrelation: 0.0,
+        pull: 0.0,
+    };
+
+    /// The paper's starred settings for a configuration.
+    pub fn starred(shape: Shape, deviations: Deviations, placement: Placement) -> Self {
+        let deviation = if deviations == Deviations::Shifted { 0.5 } else { 1.0 };
+        Self { shape, deviations, deviation, placement, ..Self::STARRED }
     }
 }

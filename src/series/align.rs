@@ -202,6 +202,12 @@ impl Aligned {
         &self.values[self.points()]
     }
 
+    /// The points in each bin. A coarser series has none of its own in any.
+    pub fn points_by_bin(&self) -> impl Iterator<Item = &[f64]> {
+        let bounds = if let Matching::Finer { bounds } = &self.matching { &bounds[..] } else { &[] };
+        bounds.windows(2).map(|pair| &self.values[pair[0] as usize..pair[1] as usize])
+    }
+
     /// Calls `visit(place, value, target's value)` wherever both are observed, at the coarser side's
     /// pace for a coarser series and at the series' own otherwise. `place` is in bins, with a fraction.
     pub fn for_each_pair(&self, target: &[f64], mut visit: impl FnMut(f64, f64, f64)) {

@@ -43,6 +43,31 @@ impl Panel {
         Ok(Self { sources: sources.collect::<Result<_, _>>()?, target, bins })
     }
 
+    /// The same, as if the target had not been observed in `bins`.
+    pub fn without(&self, bins: impl Iterator<Item = usize>) -> Self {
+        let mut panel = self.clone();
+        let (target, mut y) = (&mut panel.target.aligned, self.y().to_vec());
+        for bin in bins {
+            (y[bin], target.counts[bin], target.coverage[bin]) = (f64::NAN, 0.0, 0.0);
+        }
+        target.means = y.into();
+        let counts = target.counts.clone();
+        for column in panel.sources.iter_mut().chain([&mut panel.target]) {
+            column.shared_bins = shared_bins(&column.aligned.counts, &counts);
+        }
+        panel
+    }
+
+    /// Every series' notes, each with its name.
+    pub fn notes(&self) -> impl Iterator<Item = Note> + '_ {
+        [&self.target].into_iter().chain(&self.sources).flat_map(|column| {
+            column
+                .notes
+                .iter()
+                .map(|note| Note::new(&note.kind, format!("{}: {}", column.series.name, note.message)))
+        })
+    }
+
     /// The target's value in each bin.
     pub fn y(&self) -> &[f64] {
         &self.target.aligned.means
@@ -84,8 +109,7 @@ impl Column {
         if transform.sum {
             aligned.add_up();
         }
-        let shared_bins =
-            aligned.counts.iter().zip(&target.counts).filter(|&(&a, &b)| a > 0.0 && b > 0.0).count();
+        let shared_bins = shared_bins(&aligned.counts, &target.counts);
         if source.observed_range().is_empty() {
             notes.push(Note::new("no-overlap", "It has no numbers."));
         } else if shared_bins == 0 {
@@ -104,6 +128,10 @@ impl Column {
         }
         Ok(Self { series, transform: *transform, used: aligned.points(), aligned, shared_bins, notes })
     }
+}
+
+fn shared_bins(counts: &[f64], others: &[f64]) -> usize {
+    counts.iter().zip(others).filter(|&(&a, &b)| a > 0.0 && b > 0.0).count()
 }
 
 fn partly_covered(aligned: &Aligned, transform: &Transform) -> Option<Note> {

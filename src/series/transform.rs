@@ -104,7 +104,7 @@ impl Transform {
     }
 
     /// Every step but the sum, which needs bins. The series must have been checked.
-    pub(super) fn apply(self, series: &Series) -> Result<(Series, Vec<Note>), SeriesError> {
+    pub(crate) fn apply(self, series: &Series) -> Result<(Series, Vec<Note>), SeriesError> {
         let (mut result, mut notes) = (series.clone(), Vec::new());
         let cadence = (self.cycle.is_some() || self.change.is_some()).then(|| series.cadence()).flatten();
         let unsuited = |needs| SeriesError::Transform { name: series.name.clone(), needs };

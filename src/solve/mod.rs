@@ -3,11 +3,14 @@
 //! With `n` values, missing ones included, both fits minimise
 //! `(1/(2n)) Σ w_i (y_i − θ_i)² + λ · penalty(θ)`, the scaling of Wang and Yu.
 
+mod drift;
 mod fusion;
 mod fusion_cv;
+pub mod likelihood;
 mod moments;
 pub mod noise;
 mod observed;
+pub mod posterior;
 mod potts;
 mod potts_path;
 mod steps;
@@ -16,6 +19,7 @@ mod tuner;
 
 use serde::{Deserialize, Serialize};
 
+pub use drift::DriftModel;
 pub use moments::Moments;
 pub use observed::Observed;
 pub use steps::{Change, Steps};

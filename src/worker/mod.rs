@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::analysis::{AnalysisError, Progress, ReportUpdate, Request};
+use crate::analysis::{AdaptiveView, AnalysisError, Check, Progress, ReportUpdate, Request};
 use crate::import::ReadOptions;
 use crate::workspace::Contents;
 pub use wire::Wire;
@@ -19,7 +19,7 @@ const PROGRESS_EVERY: f64 = 80.0;
 /// Work that one kind of worker does.
 pub trait Job: Serialize + DeserializeOwned + 'static {
     type Output: Serialize + DeserializeOwned + 'static;
-    /// The name of the worker's binary.
+    /// The worker's name: its binary's, then after a slash the job's, if the binary has several.
     const WORKER: &str;
 }
 
@@ -76,6 +76,22 @@ impl Job for FitJob {
 }
 
 #[derive(Serialize, Deserialize)]
+pub struct AdaptiveJob(pub Request);
+
+impl Job for AdaptiveJob {
+    type Output = AdaptiveView;
+    const WORKER: &str = "analyst/adaptive";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CheckJob(pub Request);
+
+impl Job for CheckJob {
+    type Output = Check;
+    const WORKER: &str = "analyst/check";
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct ImportJob {
     /// Posting a blob copies none of its bytes.
     #[serde(with = "serde_wasm_bindgen::preserve")]
@@ -88,9 +104,12 @@ impl Job for ImportJob {
     const WORKER: &str = "importer";
 }
 
-/// Makes this worker answer each job with `work`.
+/// If this worker was started for `J`, makes it answer each job with `work`.
 pub fn serve<J: Job>(mut work: impl FnMut(J, Progress) -> Result<J::Output, Failure> + 'static) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+    if scope.name() != J::WORKER {
+        return;
+    }
     let (port, wire) = (scope.clone(), RefCell::new(Wire::default()));
     let reply = move |reply: Reply<J::Output>| {
         let posted = Wire::default()

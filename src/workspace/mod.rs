@@ -53,8 +53,7 @@ pub enum ColumnChoice {
 
 impl Default for Workspace {
     fn default() -> Self {
-        let overlay = |borrow, penalty| Estimator { borrow, penalty };
-        let overlays = vec![overlay(Borrow::Selected, Penalty::L1), overlay(Borrow::None, Penalty::L1)];
+        let overlays = vec![Estimator { borrow: Borrow::None, penalty: Penalty::L1 }];
         let framing = Framing { trim: true, ..Framing::default() };
         Self { data: Arc::default(), framing, settings: Settings { overlays, ..Settings::default() } }
     }

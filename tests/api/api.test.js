@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { estimate, fusedLasso, potts, readTable } from "../../pkg/index.js";
+import { check, estimate, fusedLasso, potts, readTable } from "../../pkg/index.js";
 import { airQualityFiles, needsOutsideData, reference } from "../support/outside.js";
 
 const ONE_STEP = [0.1, -0.2, 0.2, 0, -0.1, 0.1, -0.1, 5.1, 4.8, 5.2, 5.0, 4.9];
@@ -45,6 +45,18 @@ test("dated series line up by the calendar", () => {
   assert.deepEqual(result.changes, [{ index: 1, time: Date.UTC(2024, 3), before: 20, after: 50 }]);
   assert.deepEqual(result.sources[0].aligned, Float64Array.of(20, 50));
   assert.match(result.notes.find((note) => note.kind === "unused").message, /July 2024 and August 2024/);
+});
+
+test("the default is adaptive, with a band and probabilities", () => {
+  const dense = ONE_STEP.flatMap((y, i) => [y + 0.03 * (i % 3), y - 0.05, 5 * (i > 6) + 0.02]);
+  const { fit, lower, upper, changes, sources, lambda, changeProbability, outliers } = estimate(ONE_STEP, [dense]);
+  assert.ok(fit.every((level, i) => lower[i] < level && level < upper[i]));
+  assert.deepEqual(changes.map(({ index, probability }) => [index, probability > 0.99]), [[7, true]]);
+  assert.ok(changeProbability[7] > 0.99 && sources[0].kept && sources[0].weight > 0.5);
+  assert.deepEqual([lambda, outliers], [undefined, new Uint32Array()]);
+  assert.deepEqual(estimate(ONE_STEP, [dense], { use: "all" }), estimate(ONE_STEP, [dense], { use: "all", method: "l1" }));
+  assert.throws(() => estimate(ONE_STEP, [], { method: "adaptive", lambda: 1 }), /apply only to method "l1" or "l0"/);
+  assert.deepEqual(check(ONE_STEP, [dense]).map(({ error }) => error > 0), Array(8).fill(true));
 });
 
 test("a series can carry a transform", () => {

@@ -1,7 +1,9 @@
 //! The statistics, against outside references, brute force and optimality conditions.
 
+mod adaptive;
 mod alignment;
 mod estimators;
+mod posterior;
 mod published;
 mod session;
 mod solvers;

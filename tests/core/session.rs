@@ -54,7 +54,7 @@ fn change_something(request: &mut Request, random: &mut Random) {
             (settings.seed, settings.quantile, settings.permutations) =
                 (pick as u64, pick as f64 / 5.0, 10 + pick)
         }
-        8 => settings.min_length = 1 + pick,
+        8 => (settings.min_length, settings.is_adaptive) = (1 + pick, pick < 2),
         9 => request.framing.trim = pick % 2 == 0,
         _ => request.sources.swap(0, 1),
     }
@@ -64,7 +64,7 @@ fn change_something(request: &mut Request, random: &mut Random) {
 fn a_slider_recomputes_only_what_depends_on_it() {
     let (mut session, mut request) = (Session::default(), request());
     assert_eq!(tasks(&mut session, &request, false).len(), 5);
-    request.settings.l0 = Lambda::Fixed(0.02);
+    request.settings.l1 = Lambda::Fixed(0.02);
     assert_eq!(tasks(&mut session, &request, false), [""; 0]);
     request.settings.threshold = Threshold::Fixed(100.0);
     assert_eq!(tasks(&mut session, &request, true), [""; 0]);
@@ -77,7 +77,7 @@ fn a_slider_recomputes_only_what_depends_on_it() {
 fn unchanged_parts_are_not_sent_again() {
     let (mut session, mut request) = (Session::default(), request());
     let first = session.report(&request, false, &mut |_, _| {}).unwrap();
-    request.settings.l0 = Lambda::Changes(2);
+    request.settings.l1 = Lambda::Changes(2);
     let update = session.report(&request, false, &mut |_, _| {}).unwrap().since(Some(&first));
     assert!(update.panel.is_none() && update.deviations.is_none() && update.tuning.is_none());
     assert_ne!(update.outcome.chosen.steps, first.outcome.chosen.steps);

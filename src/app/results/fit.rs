@@ -1,7 +1,9 @@
 //! The answer in a sentence, and the chart of the fits.
 
 use leptos::prelude::*;
-use terrace::chart::estimate;
+use terrace::analysis::Advice;
+use terrace::chart::adaptive;
+use terrace::chart::estimate::{self, Extras};
 use terrace::wording::to_step;
 
 use super::time_chart::{Readout, TimeChart};
@@ -12,26 +14,66 @@ use crate::widgets::{Checkbox, Progress};
 #[component]
 pub fn Fit(analysis: Analysis) -> impl IntoView {
     let with_sources = RwSignal::new(false);
+    let is_adaptive = analysis.setting(|settings| settings.is_adaptive);
     let plot = Signal::derive(move || {
-        let (panel, outcome) = analysis.report()?;
-        Some(estimate::fits(&panel, &outcome, analysis.span()?, with_sources.get()))
+        let ((panel, outcome), ours, truth) = (analysis.report()?, analysis.adaptive(), analysis.truth.get());
+        let adaptive = is_adaptive.get().then(|| ours.as_ref().map(|(_, view)| &view.fit));
+        let extras = Extras {
+            adaptive,
+            with_sources: with_sources.get(),
+            truth: truth.as_ref().filter(|truth| truth.len() == panel.bins.len()),
+        };
+        Some(estimate::fits(&panel, &outcome, analysis.span()?, extras))
     });
-    let headline =
-        Memo::new(move |_| match (analysis.failure.get(), analysis.link.activity.get(), analysis.report()) {
+    let strip = Signal::derive(move || {
+        let (panel, view) = analysis.adaptive()?;
+        Some(adaptive::change_probabilities(&panel, &view.fit, analysis.span()?))
+    });
+    let answer = Memo::new(move |_| match is_adaptive.get() {
+        true => analysis.adaptive().map(|(panel, view)| view.fit.headline(&panel)),
+        false => {
+            analysis.report().and_then(|(panel, outcome)| Some(outcome.answer.as_ref()?.headline(&panel)))
+        }
+    });
+    let is_cancelled = Memo::new(move |_| {
+        analysis.is_stale() || (analysis.activity() == Activity::Cancelled && answer.read().is_none())
+    });
+    let headline = Memo::new(move |last: Option<&String>| {
+        match (analysis.failure.get(), answer.get(), analysis.activity()) {
             (Some(failure), ..) => failure.message,
-            (_, Activity::Cancelled, _) => "The fit was cancelled.".to_owned(),
-            (.., Some((panel, outcome))) => format!("{}.", outcome.headline(&panel)),
-            (_, Activity::Working(_), _) => "Fitting…".to_owned(),
-            _ => "Add files, or open an example, to begin.".to_owned(),
-        });
+            _ if is_cancelled.get() => "The fit was cancelled.".to_owned(),
+            _ if analysis.data.read().is_none() => "Add files, or open an example, to begin.".to_owned(),
+            (_, Some(answer), _) => answer,
+            (.., Activity::Working(Some(_))) => "Fitting…".to_owned(),
+            _ => last.map_or("Fitting…", String::as_str).to_owned(),
+        }
+    });
     let readout = move |bin: usize| -> Readout {
         let Some((panel, outcome)) = analysis.report() else { return Vec::new() };
-        let fits = [&outcome.chosen]
-            .into_iter()
-            .chain(&outcome.overlays)
-            .map(|fit| (fit.estimator.name(), fit.steps.at(bin)));
-        let rows = [("Observed".to_owned(), panel.target.trace.y[bin])].into_iter().chain(fits);
-        rows.map(|(name, value)| (name, to_step(value, panel.precision))).collect()
+        let level = |value: f64| to_step(value, panel.precision);
+        let mut rows = vec![("Observed".to_owned(), level(panel.target.trace.y[bin]))];
+        rows.extend(
+            analysis.truth.get().and_then(|truth| Some(("Truth".to_owned(), level(*truth.get(bin)?)))),
+        );
+        if let Some((_, view)) = analysis.adaptive().filter(|_| is_adaptive.get()) {
+            let fit = &view.fit;
+            rows.push(("Adaptive estimate".to_owned(), level(fit.fit[bin])));
+            rows.push((
+                "95% band".to_owned(),
+                format!("{} to {}", level(fit.lower[bin]), level(fit.upper[bin])),
+            ));
+            rows.push((
+                "Probability of a change".to_owned(),
+                format!("{:.0}%", 100.0 * fit.change_probability[bin]),
+            ));
+        }
+        rows.extend(
+            [&outcome.chosen]
+                .into_iter()
+                .chain(&outcome.overlays)
+                .map(|fit| (fit.estimator.name(), level(fit.steps.at(bin)))),
+        );
+        rows
     };
     let notes = Memo::new(move |_| {
         let (panel, outcome) = analysis.report()?;
@@ -40,7 +82,12 @@ pub fn Fit(analysis: Analysis) -> impl IntoView {
             .notes
             .iter()
             .chain(panel.scale_note.iter().filter(|_| !outcome.chosen.sources.is_empty()));
-        Some(notes.map(|note| note.message.as_str()).collect::<Vec<_>>().join(" "))
+        let notes = notes
+            .filter(|_| !panel.sources.is_empty())
+            .map(|note| note.message.as_str())
+            .collect::<Vec<_>>()
+            .join(" ");
+        (!notes.is_empty()).then(|| format!("{}: {notes}", outcome.chosen.estimator.name()))
     });
     let is_whole = move || analysis.zoom.read().is_none();
     view! {
@@ -48,8 +95,11 @@ pub fn Fit(analysis: Analysis) -> impl IntoView {
             <h2 id="headline" class="headline" aria-live="polite">{headline}</h2>
             <div class="over-chart">
                 <TimeChart analysis plot label="The target's values, with the fitted levels" class="tall" readout />
-                <Progress activity=analysis.link.activity doing="Fitting" cancel=move || analysis.link.stop(Activity::Cancelled) />
-                <Show when=move || analysis.is_stale()>
+                <div hidden=move || !is_adaptive.get()>
+                    <TimeChart analysis plot=strip label="The probability of a change at each time" class="probabilities" />
+                </div>
+                <Progress activity=Signal::derive(move || analysis.activity()) doing="Fitting" cancel=move || analysis.cancel() />
+                <Show when=move || is_cancelled.get()>
                     <button class="again" on:click=move |_| analysis.again.notify()>"Try again"</button>
                 </Show>
             </div>
@@ -62,6 +112,19 @@ pub fn Fit(analysis: Analysis) -> impl IntoView {
                 </div>
             </div>
             <p class="aside fit-notes">{notes}</p>
+            <Hints analysis />
         </section>
     }
+}
+
+/// Points to the transform that a trend or a cycle in the target calls for.
+#[component]
+pub fn Hints(analysis: Analysis) -> impl IntoView {
+    let advice =
+        analysis.held(move || analysis.set_transform.and(Some(analysis.adaptive()?.1.advice.clone())));
+    let hint = move |Advice { message, action, transform }| {
+        let apply = move |_| analysis.set_transform.iter().for_each(|set| set.run(transform));
+        view! { <p class="caution hint">{message}<button class="quiet" on:click=apply>{action}</button></p> }
+    };
+    move || advice.get().into_iter().filter(|_| analysis.panel.read().is_some()).map(hint).collect_view()
 }

@@ -1,6 +1,8 @@
 //! The views of a report.
 
+mod borrowing;
 mod changes;
+mod check;
 mod deviations;
 mod fit;
 mod sources;
@@ -22,9 +24,11 @@ pub fn Evidence(analysis: Analysis) -> impl IntoView {
         <div class="evidence" hidden=move || !has_report.get()>
             <changes::Changes analysis />
             {move || has_sources.get().then(|| view! {
+                <borrowing::Borrowing analysis />
                 <sources::Sources analysis />
                 <deviations::Deviations analysis />
             })}
+            <check::CheckSection analysis />
             <timeline::Timeline analysis />
         </div>
     }

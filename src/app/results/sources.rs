@@ -41,7 +41,7 @@ pub fn Sources(analysis: Analysis) -> impl IntoView {
     };
     view! {
         <section class="sources">
-            <h2>"Sources"</h2>
+            <h2>"The paper's choice of sources"</h2>
             <p class="aside"><strong data-kept>{summary}</strong>" Algorithm 1 keeps those left of τ. Drag the line."</p>
             <div style:height=height>
                 <Chart plot label="Each source's distance from the target, against τ" class="draggable filling" pointer />

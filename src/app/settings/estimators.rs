@@ -73,12 +73,22 @@ pub fn Chosen(analysis: Analysis) -> impl IntoView {
     };
     view! {
         <div class="group">
-            <h2>"Estimator"</h2>
+            <h2>"The answer comes from"</h2>
+            <Segmented
+                label="The answer comes from"
+                options=options(&[(true, "Adaptive"), (false, "The paper's fit")])
+                value=analysis.setting(|settings| settings.is_adaptive)
+                set=move |is_adaptive| analysis.edit(|settings| settings.is_adaptive = is_adaptive)
+            />
+            <p class="aside">"The adaptive estimator needs no tuning. What follows sets the paper's fit."</p>
+        </div>
+        <div class="group">
+            <h2>"The paper's fit"</h2>
             <Select label="Borrow from" options=kinds value=kind set=set_kind />
             <NamedSources analysis />
             <Segmented
                 label="Penalty"
-                options=options(&[(Penalty::L0, "Few changes (L0)"), (Penalty::L1, "Small steps (L1)")])
+                options=options(&[(Penalty::L1, "Small steps (L1)"), (Penalty::L0, "Few changes (L0)")])
                 value=analysis.setting(|settings| settings.estimator.penalty)
                 set=move |penalty| analysis.edit(|settings| settings.estimator.penalty = penalty)
             />

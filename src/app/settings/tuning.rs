@@ -1,7 +1,7 @@
 //! λ and τ: from the data, by hand or by formula.
 
 use leptos::prelude::*;
-use terrace::analysis::{Lambda, Threshold, Tuning};
+use terrace::analysis::{Borrow, Lambda, Threshold, Tuning};
 use terrace::chart::{Frame, Plot, estimate};
 use terrace::transfer::theory::Guess;
 use terrace::wording::{brief, counted};
@@ -20,10 +20,7 @@ const MODES: [(Mode, &str); 3] = [(Mode::Auto, "Auto"), (Mode::Hand, "By hand"),
 
 impl Analysis {
     fn first_guess(self) -> Guess {
-        Guess {
-            s0: self.outcome.get_untracked().map_or(0, |outcome| outcome.answer.strengths.len()),
-            constant: 1.0,
-        }
+        Guess { s0: untrack(|| self.adaptive()).map_or(0, |(_, view)| view.fit.changes.len()), constant: 1.0 }
     }
 }
 
@@ -80,7 +77,10 @@ pub fn Tau(analysis: Analysis) -> impl IntoView {
         Signal::derive(move || if let Threshold::Theory(guess) = rule.get() { Some(guess) } else { None });
     view! {
         <div class="group">
-            <h2>"Tolerance for sources, τ"</h2>
+            <div class="title">
+                <h2>"Tolerance, τ"</h2>
+                <span class="aside">{move || analysis.outcome.get().map(|outcome| format!("keeps {}", counted(outcome.selection.set(&Borrow::Selected).len(), "source")))}</span>
+            </div>
             <Segmented label="How τ is chosen" options=options(&MODES) value=mode set=set_mode />
             <GuessFields guess set=move |guess| set(Threshold::Theory(guess)) />
             <LogSlider name="τ" range value held=analysis.is_dragging_tau set=move |tau| set(Threshold::Fixed(tau)) />
