@@ -139,6 +139,11 @@ pub fn times(plan: &Plan, frame: &Frame, options: &ReadOptions, remarks: &mut Re
             });
         }
     }
+    let is_header_zoned =
+        plan.columns.iter().any(|column| matches!(column.slot, Some(Slot::At(stamp)) if stamp.has_zone));
+    if let Some(line) = is_header_zoned.then_some(plan.first_line).or(frame.zoned_line) {
+        remarks.note("time-zone", format!("Time zones and offsets were dropped, the first on line {line}. Clock times were taken as written, so they may not line up with those of a file in another zone."));
+    }
     for (index, role) in
         plan.time_columns().into_iter().filter(|&(index, _)| options.role_at(index).is_none())
     {

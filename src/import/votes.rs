@@ -18,16 +18,11 @@ pub struct DecimalVotes {
 impl DecimalVotes {
     pub fn count(&mut self, cell: &str) {
         let unsigned = cell.strip_prefix('-').unwrap_or(cell).as_bytes();
-        let is_mark = |byte: &u8| matches!(byte, b'.' | b',');
-        let Some(at) = unsigned.iter().position(is_mark) else {
+        if !unsigned.iter().any(|byte| matches!(byte, b'.' | b',')) {
             self.has_whole |= matches!(unsigned, [b'1'..=b'9', ..]) && unsigned.len() <= 3;
             return;
-        };
-        let is_more_doubt = at <= 3
-            && unsigned.len() == at + 4
-            && matches!(unsigned[0], b'1'..=b'9')
-            && unsigned[at + 1..].iter().all(u8::is_ascii_digit);
-        if is_more_doubt && self.doubtful.is_some() {
+        }
+        if self.is_more_doubt(cell.as_bytes()) {
             return;
         }
         match [Decimal::Point, Decimal::Comma].map(|mark| number::read(cell, mark).number()) {
@@ -36,6 +31,17 @@ impl DecimalVotes {
             [Some(a), Some(b)] if a != b && self.doubtful.is_none() => self.doubtful = Some(cell.to_owned()),
             _ => {}
         }
+    }
+
+    /// Whether a cell is one more like "1,234", which fits either mark.
+    #[inline(always)]
+    pub fn is_more_doubt(&self, cell: &[u8]) -> bool {
+        self.doubtful.is_some()
+            && matches!(
+                cell.strip_prefix(b"-").unwrap_or(cell),
+                [b'1'..=b'9', rest @ .., b'.' | b',', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9']
+                    if rest.len() <= 2
+            )
     }
 
     /// Whether more votes are not worth their time.

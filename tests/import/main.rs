@@ -4,6 +4,7 @@ mod cells;
 mod dialects;
 mod layouts;
 mod limits;
+mod locales;
 mod options;
 mod properties;
 mod real_files;

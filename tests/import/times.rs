@@ -129,3 +129,21 @@ fn a_day_that_does_not_exist_is_left_out_and_named() {
     assert_eq!(*table.series[0].values, [1.0, 3.0]);
     assert!(note(&table, "rows-left-out").contains("(no readable date), on line 3"));
 }
+
+#[test]
+fn a_dropped_zone_is_named_unless_it_is_utc() {
+    let file = |time: &str| format!("date,v\n2024-03-14 09:00,1\n2024-03-15{time},2\n");
+    for time in ["T14:30:00+01:00", "T14:30-05:00", " 14:30:00.000+02", "T1430+0530", " 2:30 PM EST"] {
+        let table = read(file(time));
+        assert_eq!(summary(&table), "v: 1 2 @ 2024-03-14T09:00 2024-03-15T14:30");
+        assert!(note(&table, "time-zone").contains("on line 3"), "{time}");
+    }
+    for time in [" 14:30", "T14:30:00Z", "T14:30:00+00:00", " 14:30 UTC", " 14:30 GMT+0000", " 14:30-15:30"] {
+        assert!(!has_note(&read(file(time)), "time-zone"), "{time}");
+    }
+    assert!(has_note(&read("date,time,v\n2024-03-15,14:30:00+01:00,1\n"), "time-zone"));
+    assert!(has_note(
+        &read("site,2024-03-15 14:30 CET,2024-03-15 15:30 CET,2024-03-15 16:30 CET\na,1,2,3\n"),
+        "time-zone"
+    ));
+}

@@ -41,11 +41,13 @@ pub struct Stamp {
     pub grain: Grain,
     pub used_order: bool,
     pub used_century: bool,
+    /// Whether a zone or offset other than UTC was dropped.
+    pub has_zone: bool,
 }
 
 impl Stamp {
     pub fn at(time: f64, grain: Grain) -> Self {
-        Self { time, grain, used_order: false, used_century: false }
+        Self { time, grain, used_order: false, used_century: false, has_zone: false }
     }
 
     pub fn on(year: i32, month: u32, day: u32, grain: Grain) -> Option<Self> {
@@ -107,13 +109,24 @@ pub fn read(text: &str, style: DateStyle) -> Option<Stamp> {
 
 /// Reads a cleaned cell in whichever order makes a date of it.
 pub fn read_any(text: &str) -> Option<Stamp> {
-    ORDERS.into_iter().find_map(|order| read(text, DateStyle::default().with_order(order)))
+    // Only three numbers can be ordered in several ways.
+    let numbers = text.split(|c: char| !c.is_numeric()).filter(|digits| !digits.is_empty()).count();
+    ORDERS
+        .into_iter()
+        .take(if numbers < 3 { 1 } else { ORDERS.len() })
+        .find_map(|order| read(text, DateStyle::default().with_order(order)))
 }
 
 /// A time of day alone, in milliseconds.
 pub fn read_clock(text: &str) -> Option<f64> {
+    read_zoned_clock(text).map(|(clock, _)| clock)
+}
+
+/// A time of day alone, and whether it is in a zone other than UTC.
+pub fn read_zoned_clock(text: &str) -> Option<(f64, bool)> {
     let start = text.split_once(" - ").map_or(text, |(start, _)| start);
-    Tokens::read(start).filter(|tokens| tokens.items()[0].is_none())?.clock
+    let tokens = Tokens::read(start).filter(|tokens| tokens.items()[0].is_none())?;
+    Some((tokens.clock?, tokens.has_zone))
 }
 
 /// The first year of a span such as "2019/20" or "2019-2020".
@@ -239,7 +252,7 @@ fn spelled(text: &str, style: DateStyle) -> Option<Stamp> {
         }
         // A clock time with dots, or with words between its parts.
         ([Some(a), Some(b), Some(c), Some(Digits(hour, 1 | 2)), Some(Digits(minute, 2)), second], None)
-            if text.matches(' ').count() == 1 || !text.is_ascii() =>
+            if text.matches(' ').count() == 1 || !text.is_ascii() || text.contains(" kl") =>
         {
             let second =
                 if let Some(Digits(second, 2)) = second { second } else { second.is_none().then_some(0)? };
@@ -247,7 +260,8 @@ fn spelled(text: &str, style: DateStyle) -> Option<Stamp> {
         }
         _ => return None,
     };
-    (time.is_none() || stamp.grain == Grain::Day).then(|| stamp.later(time.unwrap_or(0.0)))
+    (time.is_none() || stamp.grain == Grain::Day)
+        .then(|| Stamp { has_zone: tokens.has_zone, ..stamp.later(time.unwrap_or(0.0)) })
 }
 
 /// "2020 5.3" is two numbers, and not a date.

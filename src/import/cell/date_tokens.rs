@@ -21,6 +21,12 @@ pub struct Tokens {
     length: usize,
     /// Milliseconds since midnight.
     pub clock: Option<f64>,
+    /// Whether the clock time is in a zone other than UTC.
+    pub has_zone: bool,
+    /// Whether a "T" stands before the clock time.
+    is_iso: bool,
+    /// What a word for morning or afternoon adds to the twelve-hour time that follows it.
+    half_day: Option<f64>,
 }
 
 impl Tokens {
@@ -41,7 +47,7 @@ impl Tokens {
                 return None;
             }
         }
-        Some(tokens)
+        (tokens.half_day.is_none() || tokens.clock.is_some()).then_some(tokens)
     }
 
     /// The tokens, in an array that `None` pads.
@@ -64,26 +70,37 @@ impl Tokens {
             && may_be_clock
             && let Some((clock, after)) = split_clock(text)
         {
-            self.clock = Some(clock);
-            return Some(after_zone(after));
+            self.clock = Some(self.half_day.map_or(clock, |start| start + clock % (12.0 * HOUR)));
+            // "10:00-11:00" is a range.
+            let is_range = !self.is_iso && text.len() - after.len() <= 5 && after.starts_with('-');
+            let after = self.skip_zone(after);
+            self.has_zone &= !is_range;
+            return Some(after);
         }
         self.push(Token::Digits(value, digits))?;
         Some(after)
     }
 
     fn take_word<'a>(&mut self, word: &str, after: &'a str) -> Option<&'a str> {
-        const FILLERS: &str =
-            "st nd rd th er de del of at x y yr fy cy d г 年 月 日 年第 第 년 월 일 時 时 分 秒";
+        const FILLERS: &str = "st nd rd th er eme de del of at a um om kl klo x y yr fy cy d г 年 月 日 年第 第 년 월 일 時 时 分 秒";
         if word == "T" && matches!(self.items, [_, _, Some(_), ..] | [Some(Token::Digits(_, 8)), ..]) {
+            self.is_iso = true;
             return self.take_compact_clock(after);
         }
         let folded = Folded::new(word);
         let token = match folded.as_str() {
-            "q" | "t" | "k" | "kv" | "qtr" | "quarter" | "quartal" | "trim" | "trimestre" | "季度"
-            | "분기" => Token::Quarter,
+            "q" | "t" | "k" | "kv" | "qtr" | "quarter" | "quartal" | "kwartaal" | "kvartal" | "trim"
+            | "trimestre" | "季度" | "분기" => Token::Quarter,
             "h" | "s" | "half" | "semester" | "semestre" => Token::Half,
-            "m" => Token::Month,
+            "m" | "mm" => Token::Month,
             "w" | "wk" | "week" | "kw" | "woche" | "semaine" | "semana" => Token::Week,
+            "上午" | "午前" | "오전" | "下午" | "午後" | "오후" => {
+                self.half_day =
+                    Some(if matches!(word, "上午" | "午前" | "오전") { 0.0 } else { 12.0 * HOUR });
+                return Some(after);
+            }
+            // An ordinal, as in "1e kwartaal".
+            "e" if after.starts_with(' ') => return Some(after),
             // Provisional, estimated, revised or forecast.
             "p" | "e" | "r" | "f" if after.is_empty() => return Some(after),
             "mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun" => return Some(after),
@@ -104,7 +121,24 @@ impl Tokens {
             return Some(text);
         }
         self.clock = Some(compact_clock(value, digits)?);
-        Some(after_zone(after))
+        Some(self.skip_zone(after))
+    }
+
+    /// Skips a time zone's name and offset: times are taken as written.
+    fn skip_zone<'a>(&mut self, text: &'a str) -> &'a str {
+        let mut rest = text.trim_start();
+        let (word, after) = split_word(rest);
+        let is_zone = word.len() <= 5
+            && word.bytes().all(|byte| byte.is_ascii_uppercase())
+            && word.ends_with(['Z', 'T', 'C']);
+        if is_zone && word != "OCT" && word != "DEC" || word == "Uhr" {
+            self.has_zone = !matches!(word, "Z" | "UTC" | "GMT" | "UT" | "Uhr");
+            rest = after;
+        }
+        let Some(offset) = rest.strip_prefix(['+', '-']) else { return rest };
+        let after = offset.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':');
+        self.has_zone |= offset[..offset.len() - after.len()].contains(|c| matches!(c, '1'..='9'));
+        after
     }
 }
 
@@ -171,20 +205,4 @@ pub fn split_clock(text: &str) -> Option<(f64, &str)> {
         _ => {}
     }
     Some((clock(hour, minute, second)? + milliseconds, rest))
-}
-
-/// Skips a time zone's name and offset: times are taken as written.
-fn after_zone(text: &str) -> &str {
-    let mut rest = text.trim_start();
-    let (word, after) = split_word(rest);
-    let is_zone = word.len() <= 5
-        && word.bytes().all(|byte| byte.is_ascii_uppercase())
-        && word.ends_with(['Z', 'T', 'C']);
-    if is_zone && word != "OCT" && word != "DEC" || word == "Uhr" {
-        rest = after;
-    }
-    match rest.strip_prefix(['+', '-']) {
-        Some(offset) => offset.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':'),
-        None => rest,
-    }
 }

@@ -33,7 +33,8 @@ impl IsoDates {
             }
             _ => return None,
         };
-        Some(Stamp::at(self.start + f64::from(day - 1) * DAY + time, Grain::Day))
+        let has_zone = rest.len() > b" 12:30:59Z".len() && !rest.ends_with(b"00:00");
+        Some(Stamp { has_zone, ..Stamp::at(self.start + f64::from(day - 1) * DAY + time, Grain::Day) })
     }
 
     fn of_month(month: [u8; 8]) -> Option<Self> {

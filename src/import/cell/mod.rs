@@ -9,7 +9,7 @@ pub mod time_parts;
 pub mod words;
 
 /// A cell without its padding, and without the quoting that spreadsheets use to keep it as text.
-#[inline]
+#[inline(always)]
 pub fn clean(cell: &str) -> &str {
     let is_plain = |byte: u8| byte > b'\'' && byte.is_ascii();
     match cell.as_bytes() {

@@ -52,7 +52,7 @@ pub fn read_either(text: &str) -> Cell {
 
 /// A bare decimal number.
 pub fn plain(text: &str, decimal: Decimal) -> Option<f64> {
-    super::digits::read(text, decimal).map(|(value, _)| value)
+    super::digits::read(text.as_bytes(), 0..text.len(), decimal).map(|(value, _)| value)
 }
 
 pub fn in_range(value: f64) -> Option<f64> {
@@ -81,35 +81,23 @@ fn read_unusual(text: &str, decimal: Decimal) -> Cell {
 
 const MINUS_SIGNS: [char; 4] = ['-', '−', '–', '‐'];
 const CURRENCY_SIGNS: [char; 13] = ['$', '€', '£', '¥', '￥', '₹', '₩', '₽', '₺', '₪', '₫', '฿', '¢'];
+const CURRENCY_NAMES: [&str; 31] = [
+    "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "CAD", "AUD", "SEK", "NOK", "DKK", "PLN", "CZK", "INR", "BRL",
+    "kr", "kr.", "Fr.", "zł", "Kč", "Ft", "lei", "Rs", "Rs.", "Rp", "руб.", "р.", "грн", "円", "元", "원",
+];
 
 fn is_currency(text: &str) -> bool {
     let country = text.strip_suffix(CURRENCY_SIGNS);
     country.is_some_and(|code| code.len() <= 2 && code.bytes().all(|byte| byte.is_ascii_uppercase()))
-        || matches!(
-            text,
-            "USD"
-                | "EUR"
-                | "GBP"
-                | "CHF"
-                | "JPY"
-                | "CNY"
-                | "CAD"
-                | "AUD"
-                | "SEK"
-                | "kr"
-                | "kr."
-                | "zł"
-                | "Kč"
-                | "Rs"
-                | "円"
-                | "元"
-        )
+        || CURRENCY_NAMES.contains(&text)
 }
 
 fn without_currency(text: &str) -> &str {
     let end = text
         .find(|c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '(' | '+') || MINUS_SIGNS.contains(&c));
     match text.split_at(end.unwrap_or(0)) {
+        // The dot of "Fr. 12" belongs to the name.
+        (sign, rest) if rest.starts_with(". ") && is_currency(&text[..=sign.len()]) => rest[1..].trim_start(),
         (sign, rest) if !sign.is_empty() && is_currency(sign.trim_end()) => rest,
         _ => text,
     }
@@ -128,7 +116,12 @@ fn decorated(text: &str, decimal: Decimal) -> Option<Cell> {
     let value = if negated.is_some() { -size } else { size };
     let (value, mark) = match rest.trim_start() {
         "" | "%" | "‰" => (value, None),
-        "-" if negated.is_none() => (-value, None),
+        // "980.–" is a price with no cents.
+        "-" | "–" | "—" if text.strip_suffix(rest).is_some_and(|number| number.ends_with(['.', ','])) => {
+            (value, None)
+        }
+        "CR" | "Cr" => (value, None),
+        "-" | "DR" | "Dr" if negated.is_none() => (-value, None),
         "k" | "K" if rest.len() == 1 => (value * 1e3, Some(Mark::Scaled)),
         "M" if rest.len() == 1 => (value * 1e6, Some(Mark::Scaled)),
         "B" if rest.len() == 1 => (value * 1e9, Some(Mark::Scaled)),

@@ -77,9 +77,15 @@ pub fn refine(stamp: Stamp, role: Role, text: &str) -> Option<Stamp> {
         Role::Hour => within(24, HOUR)?,
         Role::Minute => within(59, MINUTE)?,
         Role::Second => within(60, SECOND)?,
-        _ => Slot::Clock(
-            date::read_clock(text).or_else(|| compact_clock(count()?, if text.len() > 4 { 6 } else { 4 }))?,
-        ),
+        _ => {
+            let compact = || Some((compact_clock(count()?, if text.len() > 4 { 6 } else { 4 })?, false));
+            let (clock, has_zone) = date::read_zoned_clock(text).or_else(compact)?;
+            return Some(Stamp {
+                grain: Grain::Day,
+                has_zone: has_zone || stamp.has_zone,
+                ..stamp.later(clock)
+            });
+        }
     };
     slot.place(stamp.time).map(|placed| Stamp { time: placed.time, grain: placed.grain, ..stamp })
 }

@@ -34,15 +34,33 @@ impl Folded {
 
     /// Whether the word is one of a list separated by spaces.
     pub fn is_in(&self, list: &str) -> bool {
-        list.as_bytes().split(|&byte| byte == b' ').any(|word| word == &self.bytes[..self.length])
+        self.endings_in(list).any(|rest| matches!(rest, [] | [b' ', ..]))
     }
+
+    /// What follows the word, wherever an entry of such a list starts with it.
+    fn endings_in<'a>(&'a self, list: &'a str) -> impl Iterator<Item = &'a [u8]> {
+        let (word, list) = (&self.bytes[..self.length], list.as_bytes());
+        let initial = word.first().filter(|_| !word.contains(&b' '));
+        initial
+            .into_iter()
+            .flat_map(move |&initial| memchr::memchr_iter(initial, list))
+            .filter(move |&at| at == 0 || list[at - 1] == b' ')
+            .filter_map(move |at| list[at..].strip_prefix(word))
+    }
+}
+
+/// A name without its case, accents, letter widths and final dot.
+pub fn loosely(name: &str) -> String {
+    let name = super::narrowed(name).unwrap_or_else(|| name.to_owned()).to_lowercase();
+    let is_accent = |letter: &char| ('\u{300}'..='\u{36f}').contains(letter);
+    name.trim_end_matches('.').chars().filter(|letter| !is_accent(letter)).map(without_accent).collect()
 }
 
 fn without_accent(letter: char) -> char {
     match letter {
         'á' | 'à' | 'â' | 'ä' | 'å' | 'ã' => 'a',
         'é' | 'è' | 'ê' | 'ě' => 'e',
-        'í' | 'ı' => 'i',
+        'í' | 'ì' | 'ı' => 'i',
         'ó' | 'ô' | 'ö' | 'ø' => 'o',
         'ú' | 'û' | 'ü' => 'u',
         'ç' | 'č' => 'c',
@@ -85,17 +103,20 @@ const OTHER_MONTHS: [&str; 12] = [
 ];
 
 /// The month, from 1, whose name is `word` or starts with its three or more letters.
-pub fn month(word: &Folded) -> Option<u32> {
-    let word = word.as_str();
+pub fn month(folded: &Folded) -> Option<u32> {
+    let word = folded.as_str();
     word.chars().nth(2)?;
     let english = ENGLISH_MONTHS.iter().position(|name| name.starts_with(word));
-    let other = || OTHER_MONTHS.iter().position(|names| names.split(' ').any(|name| name.starts_with(word)));
+    let other = || OTHER_MONTHS.iter().position(|names| folded.endings_in(names).next().is_some());
     english.or_else(other).map(|index| index as u32 + 1)
 }
 
 pub const WEEKDAYS: &str = "mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday \
     tues thur thurs mo di mi do fr sa so montag dienstag mittwoch donnerstag freitag samstag sonntag \
-    lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miercoles jueves viernes sabado domingo";
+    lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miercoles jueves viernes sabado domingo \
+    lunedi martedi mercoledi giovedi venerdi sabato domenica segunda terca quarta quinta sexta feira \
+    maandag dinsdag woensdag donderdag vrijdag zaterdag zondag \
+    mandag tisdag tirsdag onsdag torsdag fredag lordag sondag";
 
 /// Whether a cell is one of the usual marks for a missing value, a lone dash aside.
 pub fn is_missing(cell: &str) -> bool {
@@ -154,6 +175,14 @@ pub fn names_time(name: &str) -> bool {
 /// Whether a column's name speaks of a period's end.
 pub fn names_end(name: &str) -> bool {
     has_word(name, "end to until bis ende fin hasta tot")
+}
+
+/// Whether a column's name says that "00:01:20" is a length of time, and not a time of day.
+pub fn names_duration(name: &str) -> bool {
+    has_word(
+        name,
+        "avg average mean median total duration elapsed spent moving pace dauer duree duracion durata",
+    )
 }
 
 pub fn names_weeks(name: &str) -> bool {

@@ -130,6 +130,7 @@ pub fn is_part(part: Role, name: &str, cells: &Cells, is_beside: bool) -> bool {
         Role::Quarter => named == Some(part) || spans(4.0),
         Role::Day => named == Some(part) || spans(31.0),
         Role::Hour => named == Some(part) || spans(24.0),
+        Role::Clock if words::names_duration(name) => false,
         Role::Clock => {
             cells.numbers.is_empty() && (is_beside || words::names_time(name) || name.is_empty())
                 || is_beside

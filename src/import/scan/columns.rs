@@ -1,9 +1,10 @@
 //! Columns as they fill, cell by cell.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::import::cell::number::{self, Cell, Mark};
-use crate::import::cell::{clean, digits, excerpt, words};
+use crate::import::cell::{digits, excerpt, words};
 use crate::import::votes::DecimalVotes;
 use crate::import::{BelowLimit, Decimal};
 use crate::limits::SERIES;
@@ -66,6 +67,15 @@ impl BelowLimit {
     }
 }
 
+/// Which bare numbers may skip the close reading.
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    Close,
+    /// Those that cast no vote for a decimal mark.
+    Voting,
+    Settled,
+}
+
 pub struct ValueColumn {
     pub index: usize,
     pub decimal: Decimal,
@@ -75,6 +85,9 @@ pub struct ValueColumn {
     pub dashes: Vec<u32>,
     pub has_missing_marks: bool,
     pub unreadable: usize,
+    /// False only if no value is NaN, which saves counting them.
+    pub may_have_gaps: bool,
+    pace: Pace,
 }
 
 impl ValueColumn {
@@ -87,28 +100,34 @@ impl ValueColumn {
             dashes: Vec::new(),
             has_missing_marks: false,
             unreadable: 0,
+            may_have_gaps: false,
+            pace: Pace::Close,
         }
     }
 
-    /// Adds a cell that may be padded, and says whether it could be read.
+    /// Adds a cell if it is a bare number with nothing new to say of the decimal mark.
     #[inline(always)]
-    pub fn push(&mut self, cell: &str, rules: &CellRules, oddities: &mut Oddities) -> bool {
-        match digits::read(cell, self.decimal) {
+    pub fn push_bare(&mut self, text: &[u8], span: Range<usize>) -> bool {
+        match digits::read(text, span.clone(), self.decimal) {
             Some((value, has_mark))
-                if self.values.len() >= CLOSELY_READ_ROWS
-                    && rules.missing.is_empty()
-                    && (!has_mark || self.votes.is_settled()) =>
+                if self.pace == Pace::Settled
+                    || self.pace == Pace::Voting
+                        && (!has_mark || self.votes.is_more_doubt(&text[span.clone()])) =>
             {
                 self.values.push(value);
                 true
             }
-            _ => self.push_closely(clean(cell), rules, oddities),
+            _ => false,
         }
     }
 
-    fn push_closely(&mut self, cell: &str, rules: &CellRules, oddities: &mut Oddities) -> bool {
+    /// Adds any cell, and says whether it could be read.
+    pub fn push(&mut self, cell: &str, rules: &CellRules, oddities: &mut Oddities) -> bool {
         if !self.votes.is_settled() {
             self.votes.count(cell);
+        }
+        if self.values.len() + 1 >= CLOSELY_READ_ROWS && rules.missing.is_empty() {
+            self.pace = if self.votes.is_settled() { Pace::Settled } else { Pace::Voting };
         }
         let reading = if rules.missing.iter().any(|mark| mark == cell) {
             Cell::Missing
@@ -120,8 +139,14 @@ impl ValueColumn {
             Cell::Blank => f64::NAN,
             _ => self.odd_value(cell, reading, rules, oddities),
         };
+        self.may_have_gaps |= value.is_nan();
         self.values.push(value);
         !matches!(reading, Cell::Text)
+    }
+
+    pub fn push_gaps(&mut self, count: usize) {
+        self.may_have_gaps = true;
+        self.values.resize(self.values.len() + count, f64::NAN);
     }
 
     fn odd_value(&mut self, cell: &str, reading: Cell, rules: &CellRules, oddities: &mut Oddities) -> f64 {
@@ -148,7 +173,24 @@ impl ValueColumn {
     }
 
     pub fn number_count(&self) -> usize {
-        self.values.iter().filter(|value| !value.is_nan()).count()
+        if self.may_have_gaps {
+            self.values.iter().filter(|value| !value.is_nan()).count()
+        } else {
+            self.values.len()
+        }
+    }
+}
+
+/// `a == b`, which WebAssembly would do a byte at a time.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    match a.len() {
+        8..=16 => {
+            a.len() == b.len()
+                && a.first_chunk::<8>() == b.first_chunk()
+                && a.last_chunk::<8>() == b.last_chunk()
+        }
+        _ => a == b,
     }
 }
 
@@ -184,7 +226,7 @@ impl LabelColumn {
             .successors
             .get(usize::from(self.last))
             .copied()
-            .filter(|&id| self.labels[usize::from(id)] == cell);
+            .filter(|&id| is_same(self.labels[usize::from(id)].as_bytes(), cell.as_bytes()));
         let Some(id) = expected.or_else(|| self.look_up(cell)) else {
             *self = Self { index: self.index, blanks: self.blanks, is_overfull: true, ..Self::default() };
             return;

@@ -30,6 +30,8 @@ pub struct Frame {
     pub omissions: Omissions,
     pub order_votes: OrderVotes,
     pub used_century: bool,
+    /// The first line whose time had a zone or offset other than UTC.
+    pub zoned_line: Option<u32>,
     /// How many rows end before the header does, and the line of the first.
     pub short_rows: Option<(usize, u32)>,
     /// The first line on which stray quotes may have joined several rows into one.
@@ -47,8 +49,10 @@ pub fn scan(
 ) -> Result<Frame, ImportError> {
     let mut frame = Frame::default();
     frame.omissions.add_rest(Reason::AboveTable, &mut source.rows(1, Some(plan.first_line - 1)));
-    let rows = source.rows(plan.data_line, options.last_line);
-    let capacity = row_capacity(source, plan, options, &rows)?;
+    let mut rows = source.rows(plan.data_line, options.last_line);
+    let capacity = row_capacity(source, plan, options, &mut rows)?;
+    // Growing WebAssembly's memory is slow, so it is done once and not for each column.
+    std::hint::black_box(Vec::<f64>::with_capacity(capacity * plan.with_role(Role::Value).count()));
     frame.values = plan
         .with_role(Role::Value)
         .map(|index| ValueColumn::new(index, plan.columns[index].decimal, capacity))
@@ -73,6 +77,7 @@ pub fn scan(
         is_text,
         may_stop: options.last_line.is_none(),
         pending_gaps: 0,
+        follows_blank_row: false,
         last_offset: 0,
         header_again: None,
     };
@@ -88,7 +93,7 @@ fn row_capacity(
     source: &Source,
     plan: &Plan,
     options: &ReadOptions,
-    rows: &Rows,
+    rows: &mut Rows,
 ) -> Result<usize, ImportError> {
     let values = plan.with_role(Role::Value).count() as u64;
     if plan.layout == Layout::Wide {
@@ -108,6 +113,19 @@ fn row_capacity(
     Ok(count)
 }
 
+/// Fills columns up to the first whose cell needs a closer look, and gives that one.
+#[inline(always)]
+fn push_bare_numbers<'a>(
+    columns: &mut std::slice::IterMut<'a, ValueColumn>,
+    rows: &Rows,
+) -> Option<&'a mut ValueColumn> {
+    let (text, spans) = rows.spans();
+    columns.find_map(|column| {
+        let is_bare = spans.get(column.index).is_some_and(|span| column.push_bare(text, span.clone()));
+        (!is_bare).then_some(column)
+    })
+}
+
 struct Scanner<'a> {
     plan: &'a Plan,
     rules: CellRules<'a>,
@@ -119,6 +137,7 @@ struct Scanner<'a> {
     may_stop: bool,
     /// Rows without numbers that keep their place in an undated table, if more numbers follow.
     pending_gaps: usize,
+    follows_blank_row: bool,
     /// Where the last row that was used ends.
     last_offset: usize,
     /// The line of a header met since the last row that was used, and whether it repeats this table's.
@@ -127,41 +146,10 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     fn run(mut self, progress: &mut dyn FnMut(f64)) -> Result<Frame, ImportError> {
-        const REPORT_EVERY: usize = 1 << 16;
-        let (mut next_report, mut follows_blank_row) = (REPORT_EVERY, false);
-        while self.rows.advance() {
-            if self.rows.offset() >= next_report {
-                next_report = self.rows.offset() + REPORT_EVERY;
-                progress(self.rows.share_done());
-            }
-            if self.rows.is_unclosed() {
-                return Err(ImportError::UnclosedQuote { line: self.rows.line() });
-            }
-            if self.frame.quoted_rows.is_none() && self.rows.has_quoted_rows() {
-                self.frame.quoted_rows = Some(self.rows.line());
-            }
-            let stamp = self.time.as_mut().and_then(|time| time.read(&self.rows));
-            if stamp.is_none() && !self.is_undated_data(&mut follows_blank_row) {
-                continue;
-            }
-            follows_blank_row = false;
-            if let Some(line) = self.next_table(stamp.map(|stamp| stamp.time)) {
-                self.frame.omissions.add(Reason::BelowTable, &mut self.rows, None);
-                self.frame.omissions.add_rest(Reason::BelowTable, &mut self.rows);
-                self.frame.next_table = Some((line, self.rows.line_at(self.rows.offset())));
-                break;
-            }
-            if self.rows.cell_count() != self.plan.columns.len() && !self.accept_ragged_row() {
-                continue;
-            }
-            match stamp {
-                Some(stamp) => {
-                    self.frame.times.push(stamp.time);
-                    self.frame.grains.push(stamp.grain);
-                }
-                None => self.fill_gaps()?,
-            }
-            self.push_row()?;
+        // WebAssembly engines optimise a function only between its calls, so this one must not be inlined.
+        let read_stretch = std::hint::black_box(Self::read_stretch as fn(&mut Self) -> _);
+        while read_stretch(&mut self)? {
+            progress(self.rows.share_done());
         }
         self.frame.last_line = self.rows.line_at(self.last_offset.saturating_sub(1));
         self.frame.order_votes =
@@ -170,13 +158,57 @@ impl Scanner<'_> {
         Ok(self.frame)
     }
 
+    /// Reads some rows, and says whether the table goes on.
+    fn read_stretch(&mut self) -> Result<bool, ImportError> {
+        const STRETCH: usize = 1 << 16;
+        let end = self.rows.offset() + STRETCH;
+        while self.rows.offset() < end {
+            if !self.rows.advance() {
+                return Ok(false);
+            }
+            if self.rows.is_unclosed() {
+                return Err(ImportError::UnclosedQuote { line: self.rows.line() });
+            }
+            if self.frame.quoted_rows.is_none() && self.rows.has_quoted_rows() {
+                self.frame.quoted_rows = Some(self.rows.line());
+            }
+            let stamp = self.time.as_mut().and_then(|time| time.read(&self.rows));
+            if stamp.is_none() && !self.is_undated_data() {
+                continue;
+            }
+            self.follows_blank_row = false;
+            if let Some(line) = self.next_table(stamp.map(|stamp| stamp.time)) {
+                self.frame.omissions.add(Reason::BelowTable, &mut self.rows, None);
+                self.frame.omissions.add_rest(Reason::BelowTable, &mut self.rows);
+                self.frame.next_table = Some((line, self.rows.line_at(self.rows.offset())));
+                return Ok(false);
+            }
+            if self.rows.cell_count() != self.plan.columns.len() && !self.accept_ragged_row() {
+                continue;
+            }
+            match stamp {
+                Some(stamp) => {
+                    if stamp.has_zone && self.frame.zoned_line.is_none() {
+                        self.frame.zoned_line = Some(self.rows.line());
+                    }
+                    self.frame.times.push(stamp.time);
+                    self.frame.grains.push(stamp.grain);
+                }
+                None => self.fill_gaps()?,
+            }
+            self.push_row()?;
+        }
+        Ok(true)
+    }
+
     #[inline]
     fn push_row(&mut self) -> Result<(), ImportError> {
         let frame = &mut self.frame;
         frame.rows += 1;
         VALUES.check(frame.rows as u64 * frame.values.len() as u64)?;
-        for column in &mut frame.values {
-            if !column.push(self.rows.padded_cell(column.index), &self.rules, &mut frame.oddities) {
+        let mut columns = frame.values.iter_mut();
+        while let Some(column) = push_bare_numbers(&mut columns, &self.rows) {
+            if !column.push(self.rows.cell(column.index), &self.rules, &mut frame.oddities) {
                 frame.omissions.add(Reason::NotANumber, &mut self.rows, Some(column.index));
             }
         }
@@ -199,7 +231,7 @@ impl Scanner<'_> {
     }
 
     /// Whether a row with no time is one of data. If not, it is accounted for.
-    fn is_undated_data(&mut self, follows_blank_row: &mut bool) -> bool {
+    fn is_undated_data(&mut self) -> bool {
         let (is_across, is_dated) = (self.plan.layout == Layout::Across, self.time.is_some());
         let keeps_places = !is_across && !is_dated;
         let is_beside = self.plan.span.len() < self.plan.columns.len();
@@ -207,7 +239,7 @@ impl Scanner<'_> {
             || is_beside && self.plan.span.clone().all(|column| self.rows.cell(column).is_empty())
         {
             self.pending_gaps += usize::from(keeps_places && self.plan.columns.len() == 1);
-            *follows_blank_row = true;
+            self.follows_blank_row = true;
             return false;
         }
         let has_number = self.value_cells().any(|cell| cell.number().is_some());
@@ -223,7 +255,7 @@ impl Scanner<'_> {
                     && words::names_total(self.rows.cell(column))
             })
         };
-        let follows_gap = *follows_blank_row || may_be_header && self.rows.blank_lines_before() > 0;
+        let follows_gap = self.follows_blank_row || may_be_header && self.rows.blank_lines_before() > 0;
         let reason = if is_repeat {
             self.header_again.get_or_insert((self.rows.line(), true));
             Reason::RepeatedHeader
@@ -247,7 +279,7 @@ impl Scanner<'_> {
             Reason::NoNumbers
         };
         // A title between two tables does not close the gap between them.
-        *follows_blank_row = follows_gap;
+        self.follows_blank_row = follows_gap;
         self.frame.omissions.add(reason, &mut self.rows, None);
         false
     }
@@ -313,7 +345,7 @@ impl Scanner<'_> {
         if gaps > 0 && self.frame.rows > 0 && self.plan.layout != Layout::Across {
             self.frame.rows += gaps;
             VALUES.check(self.frame.rows as u64 * self.frame.values.len() as u64)?;
-            self.frame.values.iter_mut().for_each(|column| column.values.resize(self.frame.rows, f64::NAN));
+            self.frame.values.iter_mut().for_each(|column| column.push_gaps(gaps));
             self.frame.labels.iter_mut().for_each(|column| (0..gaps).for_each(|_| column.push("")));
         }
         Ok(())

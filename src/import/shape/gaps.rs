@@ -28,6 +28,7 @@ fn blank_codes(frame: &mut Frame, plan: &Plan, options: &ReadOptions, remarks: &
     let (mut count, mut met, mut kept) = (0, Vec::new(), Vec::new());
     for columns in frame.values.chunks_mut(together) {
         let codes = asked.clone().unwrap_or_else(|| codes_in(columns, &mut kept));
+        columns.iter_mut().for_each(|column| column.may_have_gaps |= !codes.is_empty());
         for value in columns
             .iter_mut()
             .filter(|_| !codes.is_empty())
@@ -73,8 +74,9 @@ fn blank_codes(frame: &mut Frame, plan: &Plan, options: &ReadOptions, remarks: &
 
 /// The codes that stand well apart from the other values. Likely ones that do not are added to `kept`.
 fn codes_in(columns: &[ValueColumn], kept: &mut Vec<f64>) -> Vec<f64> {
-    let is_large = |found: bool, &value: &f64| found | (value <= -99.0) | (value >= 999.9);
-    if !columns.iter().any(|column| column.values.iter().fold(false, is_large)) {
+    // A fold over whole words vectorises.
+    let any_large = |found: u64, &value: &f64| found | u64::from((value <= -99.0) | (value >= 999.9));
+    if !columns.iter().any(|column| column.values.iter().fold(0, any_large) != 0) {
         return Vec::new();
     }
     let (mut least, mut most, mut total) = (f64::INFINITY, f64::NEG_INFINITY, 0_usize);

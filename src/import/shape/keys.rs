@@ -89,6 +89,9 @@ pub fn choose(
                     || frame.values.len() == 1 && column.labels.len() * 4 <= frame.rows)
         };
         for place in candidates.iter().copied().filter(is_announced) {
+            if keys.contains(&place) {
+                continue;
+            }
             let finer = split(&groups, frame, &frame.labels[place]);
             if finer.count > groups.count && (keys.is_empty() || finer.count * 2 > groups.count * 3) {
                 keys.push(place);

@@ -60,6 +60,9 @@ pub fn shape(
     if !empty.is_empty() {
         note_no_numbers(&empty, remarks);
     }
+    if !keys.is_empty() {
+        note_similar_names(&series, remarks);
+    }
     make_names_unique(&mut series);
     if let Some(total) = series.iter().find(|total| series.len() > 1 && words::names_total(&total.name)) {
         remarks.note(
@@ -67,7 +70,9 @@ pub fn shape(
             format!("{} was read as a series, but may only sum up the others.", quoted(&[&total.name])),
         );
     }
-    note_gaps(&series, frame, remarks);
+    if columns.iter().any(|column| column.missing + column.unreadable > 0) {
+        note_gaps(&series, frame, remarks);
+    }
     note_repeats(&series, remarks);
     let layout = if plan.layout == Layout::Wide && !keys.is_empty() { Layout::Long } else { plan.layout };
     Ok(Shaped { series, layout, dash, columns })
@@ -219,6 +224,24 @@ pub fn make_names_unique(series: &mut [Series]) {
             }
             *count += 1;
         }
+    }
+}
+
+/// A label typed in two ways splits its series, but "mW" and "MW" do differ, so they are not merged.
+fn note_similar_names(series: &[Series], remarks: &mut Remarks) {
+    let mut seen = HashMap::new();
+    let pair = series.iter().find_map(|series| {
+        let first = *seen.entry(words::loosely(&series.name)).or_insert(&series.name);
+        (*first != series.name).then_some([first, &series.name])
+    });
+    if let Some(pair) = pair {
+        remarks.note(
+            "similar-names",
+            format!(
+                "{} were read as separate series. If they are one, spell them alike in the file.",
+                quoted(&pair)
+            ),
+        );
     }
 }
 

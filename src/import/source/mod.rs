@@ -3,8 +3,8 @@
 mod aligned;
 mod rows;
 mod separator;
+mod simple_row;
 mod text;
-mod unquoted;
 mod workbook;
 
 use std::borrow::Cow;

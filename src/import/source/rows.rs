@@ -1,8 +1,10 @@
 //! Rows of cells, with their places in the file.
 
+use std::ops::Range;
+
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::unquoted;
+use super::simple_row;
 use crate::import::cell::clean;
 
 pub struct Rows<'a> {
@@ -11,8 +13,8 @@ pub struct Rows<'a> {
     /// Where the current row starts, and where it has been read to.
     start: usize,
     offset: usize,
-    /// Where each cell of the current row ends, until a row has quotes.
-    ends: Vec<usize>,
+    /// Where the current row's cells are in `cell_text`.
+    spans: Vec<Range<usize>>,
     quoted: Option<Quoted<'a>>,
     /// An offset and its line. Lines are counted only when asked for.
     counted: (usize, u32),
@@ -32,7 +34,7 @@ impl<'a> Rows<'a> {
             delimiter,
             start: 0,
             offset: 0,
-            ends: Vec::new(),
+            spans: Vec::new(),
             quoted: None,
             counted: (0, first_line),
         }
@@ -44,13 +46,15 @@ impl<'a> Rows<'a> {
         let bytes = self.text.as_bytes();
         self.start = self.offset
             + bytes[self.offset..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-        self.ends.clear();
+        self.spans.clear();
         if self.start == bytes.len() {
             self.offset = self.start;
             return false;
         }
-        if self.quoted.is_none() && unquoted::split(bytes, self.start, self.delimiter, &mut self.ends) {
-            self.offset = self.ends[self.ends.len() - 1];
+        if self.quoted.is_none()
+            && let Some(end) = simple_row::split(bytes, self.start, self.delimiter, &mut self.spans)
+        {
+            self.offset = end;
             return true;
         }
         self.advance_quoted()
@@ -69,27 +73,31 @@ impl<'a> Rows<'a> {
         // Valid text in memory, with rows of any length, gives the reader nothing to fail on.
         let is_read = quoted.reader.read_record(&mut quoted.record).unwrap_or(false);
         self.offset = (quoted.origin + quoted.reader.position().byte() as usize).min(self.text.len());
+        self.spans.clear();
+        self.spans.extend((0..quoted.record.len()).filter_map(|column| quoted.record.range(column)));
         is_read
     }
 
     #[inline]
     pub fn cell_count(&self) -> usize {
-        self.quoted.as_ref().map_or(self.ends.len(), |quoted| quoted.record.len())
+        self.spans.len()
     }
 
-    /// A cell with its padding, blank if the row is too short to have it.
     #[inline(always)]
-    pub fn padded_cell(&self, column: usize) -> &str {
-        if let Some(quoted) = &self.quoted {
-            return quoted.record.get(column).unwrap_or_default();
-        }
-        let Some(&end) = self.ends.get(column) else { return "" };
-        &self.text[if column == 0 { self.start } else { self.ends[column - 1] + 1 }..end]
+    fn cell_text(&self) -> &str {
+        self.quoted.as_ref().map_or(self.text, |quoted| quoted.record.as_slice())
     }
 
-    #[inline]
+    /// Bytes that hold the current row, and where its cells are in them, padding included.
+    #[inline(always)]
+    pub fn spans(&self) -> (&[u8], &[Range<usize>]) {
+        (self.cell_text().as_bytes(), &self.spans)
+    }
+
+    /// A cell, blank if the row is too short to have it.
+    #[inline(always)]
     pub fn cell(&self, column: usize) -> &str {
-        clean(self.padded_cell(column))
+        clean(self.spans.get(column).and_then(|span| self.cell_text().get(span.clone())).unwrap_or_default())
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
@@ -111,8 +119,9 @@ impl<'a> Rows<'a> {
     }
 
     /// At least as many as there are rows.
-    pub fn line_count(&self) -> usize {
-        1 + newlines(self.text.as_bytes())
+    pub fn line_count(&mut self) -> usize {
+        let first = self.line_at(0);
+        1 + (self.line_at(self.text.len()) - first) as usize
     }
 
     /// The current row as the file has it.
@@ -163,9 +172,5 @@ impl<'a> Rows<'a> {
 }
 
 fn newlines(bytes: &[u8]) -> usize {
-    // Sums of single bytes vectorise well.
-    bytes
-        .chunks(255)
-        .map(|chunk| usize::from(chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>()))
-        .sum()
+    memchr::memchr_iter(b'\n', bytes).count()
 }

@@ -44,7 +44,11 @@ pub fn guess(text: &str) -> (Separator, Option<Separator>) {
     ] {
         let score = match separator {
             // Spaces also occur inside dates, numbers and names, so they have to win clearly.
-            Separator::Spaces => 0.8 * score(&aligned::to_tabs(sample), separator),
+            Separator::Spaces => {
+                let tabbed = aligned::to_tabs(sample);
+                let is_ruled_out = splits_evenly(sample, best.0) && !splits_evenly(&tabbed, separator);
+                if is_ruled_out { 0.0 } else { 0.8 * score(&tabbed, separator) }
+            }
             Separator::None => 0.95 * score(sample, separator),
             _ => score(sample, separator),
         };
@@ -53,6 +57,13 @@ pub fn guess(text: &str) -> (Separator, Option<Separator>) {
         }
     }
     if best.0 == Separator::Comma { comma_or_one_column(sample) } else { (best.0, None) }
+}
+
+/// Whether every row, the header too, is split into the same number of cells.
+fn splits_evenly(sample: &str, separator: Separator) -> bool {
+    let mut rows = Rows::new(sample, 1, delimiter(separator));
+    let mut counts = std::iter::from_fn(|| rows.advance().then(|| rows.cell_count())).take(SAMPLE_ROWS);
+    counts.next().is_some_and(|first| first > 1 && counts.all(|count| count == first))
 }
 
 /// The share of the digits that land in numbers and dates, in rows that the separator splits.
