@@ -4,6 +4,7 @@ pub mod adaptive;
 pub mod analysis;
 #[cfg(feature = "app")]
 pub mod chart;
+pub mod export;
 pub mod import;
 #[cfg(feature = "js-api")]
 mod js;

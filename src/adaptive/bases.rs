@@ -4,7 +4,7 @@
 
 use super::candidate::Candidate;
 use super::guide::Guide;
-use super::levels::{FLAT, Model, OUTLIERS, Outline, Scored};
+use super::levels::{FLAT, Level, Model, OUTLIERS, Outline, Scored};
 use super::prepared::Prepared;
 use super::regression::regress;
 use super::{Relation, noise};
@@ -44,11 +44,8 @@ pub(super) struct Base<'a> {
     pub log_prior: f64,
     /// Evidence from outside `rest`: less the price of fitted slopes, plus that of uncovered bins.
     evidence: f64,
-    pub mean: Vec<f64>,
-    pub variance: Vec<f64>,
-    /// The probability that the guide's changes are the target's too.
-    pub follows: f64,
-    /// The target less `mean`, where the guide covers it, and the noise in that.
+    pub level: Level,
+    /// The target less `level`, where the guide covers it, and the noise in that.
     rest: Vec<f64>,
     noise: Vec<f64>,
     /// The prior chance of a change at each bin, for [`Kind::Dates`].
@@ -62,39 +59,26 @@ impl<'a> Base<'a> {
         kind: Kind,
         guide: Option<&'a Guide>,
         log_prior: f64,
-        mut mean: Vec<f64>,
-        variance: Vec<f64>,
+        mut level: Level,
     ) -> Self {
         let mut rest: Vec<f64> =
-            covered(prepared, guide).iter().zip(&mean).map(|(y, mean)| y - mean).collect();
+            covered(prepared, guide).iter().zip(&level.signal.mean).map(|(y, mean)| y - mean).collect();
         // A guide that follows the target's quick moves shows its noise to be less than it looked.
         let factor = if matches!(kind, Kind::Alone | Kind::Dates) {
             1.0
         } else {
             noise::believed(noise::factor(&rest, &prepared.variance)).min(1.0)
         };
-        let doubt = |i: usize| if kind == Kind::Same { variance[i] } else { 0.0 };
+        let doubt = |i: usize| if kind == Kind::Same { level.signal.variance[i] } else { 0.0 };
         let noise: Vec<f64> = (0..rest.len())
             .map(|i| (factor * prepared.variance[i] + doubt(i)).max(noise::LEAST_VARIANCE))
             .collect();
         let outline = Outline::of(Noisy { y: &rest, variance: &noise });
         if kind != Kind::Same {
             rest.iter_mut().for_each(|rest| *rest -= outline.centre);
-            mean.iter_mut().for_each(|mean| *mean += outline.centre);
+            level.shift(outline.centre);
         }
-        Self {
-            kind,
-            guide,
-            log_prior,
-            evidence: 0.0,
-            mean,
-            variance,
-            follows: f64::from(kind == Kind::Same),
-            rest,
-            noise,
-            dates: Vec::new(),
-            outline,
-        }
+        Self { kind, guide, log_prior, evidence: 0.0, level, rest, noise, dates: Vec::new(), outline }
     }
 
     pub fn rest(&self) -> Noisy<'_> {
@@ -156,8 +140,8 @@ fn covered(prepared: &Prepared, guide: Option<&Guide>) -> Vec<f64> {
 
 /// The target alone comes first.
 pub(super) fn all<'a>(prepared: &Prepared, guides: &'a [Guide]) -> Vec<Base<'a>> {
-    let nothing = || vec![0.0; prepared.len()];
-    let mut bases = vec![Base::new(prepared, Kind::Alone, None, ALONE.ln(), nothing(), nothing())];
+    let nothing = || Level::zeros(prepared.len());
+    let mut bases = vec![Base::new(prepared, Kind::Alone, None, ALONE.ln(), nothing())];
     let mut regressed: [Vec<(f64, Base)>; 2] = Default::default();
     let surprises = surprises(prepared, &bases[0], guides);
     for guide in guides.iter().filter(|guide| prepared.shared(&covered(prepared, Some(guide))).count() >= 2) {
@@ -181,14 +165,7 @@ pub(super) fn all<'a>(prepared: &Prepared, guides: &'a [Guide]) -> Vec<Base<'a>>
             let log_prior = log_prior + vouched;
             bases.push(Base {
                 evidence,
-                ..Base::new(
-                    prepared,
-                    Kind::Same,
-                    Some(guide),
-                    log_prior,
-                    guide.level.mean.clone(),
-                    guide.level.variance.clone(),
-                )
+                ..Base::new(prepared, Kind::Same, Some(guide), log_prior, guide.level.clone())
             });
         }
         let y = covered(prepared, Some(guide));
@@ -199,9 +176,8 @@ pub(super) fn all<'a>(prepared: &Prepared, guides: &'a [Guide]) -> Vec<Base<'a>>
                 let prior = prior
                     * if guide.is_same_units { REGRESSED_IN_SAME_UNITS } else { 1.0 }
                     * if with_detail { WITH_DETAIL } else { 1.0 };
-                let base =
-                    Base::new(prepared, kind, Some(guide), log_prior + prior.ln(), fit.mean, fit.variance);
-                let base = Base { follows: fit.follows, evidence: evidence - fit.log_price, ..base };
+                let base = Base::new(prepared, kind, Some(guide), log_prior + prior.ln(), fit.level);
+                let base = Base { evidence: evidence - fit.log_price, ..base };
                 rivals.push((base.promise(), base));
                 rivals.sort_by(|a, b| b.0.total_cmp(&a.0));
                 rivals.truncate(if prepared.effort == super::Effort::Exact {
@@ -212,8 +188,7 @@ pub(super) fn all<'a>(prepared: &Prepared, guides: &'a [Guide]) -> Vec<Base<'a>>
             }
         }
         if guide.members.len() > 1 || guides.len() <= 2 {
-            let mut base =
-                Base::new(prepared, Kind::Dates, Some(guide), log_prior + DATES.ln(), nothing(), nothing());
+            let mut base = Base::new(prepared, Kind::Dates, Some(guide), log_prior + DATES.ln(), nothing());
             base.dates = guide
                 .level
                 .change

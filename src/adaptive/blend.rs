@@ -2,16 +2,17 @@
 
 use super::bases::Kind;
 use super::candidate::Candidate;
-use super::levels::{Mixture, OUTLIERS, shares};
+use super::levels::{Curve, Level, OUTLIERS, shares, typical};
 use super::prepared::Prepared;
 use super::{Adaptive, Borrowed, Effort, Relation, changes};
 use crate::solve::likelihood::outlier_probability;
-use crate::solve::posterior::Posterior;
 use crate::wording::counted;
 use crate::{Note, Numbers};
 
 /// A candidate with under this share of the best one's weight is not worked out.
 const LEAST_WEIGHT: f64 = 0.02;
+/// The signal wanders if it is further than this from its steps, as a share of the noise variance.
+const WANDERING: f64 = 0.1;
 const RELATIONS: [Relation; 7] = [
     Relation::Alone,
     Relation::Equal,
@@ -33,22 +34,23 @@ pub(super) fn blend(
     let wary = shares(candidates.iter().map(Candidate::log_weight_for_band), least);
 
     let len = prepared.len();
-    let (mut mixture, mut by_source) = (Mixture::new(len), vec![Vec::<f64>::new(); prepared.sources.len()]);
-    let (mut band, mut noise) = (Mixture::new(len), vec![0.0; len]);
+    let (mut mixture, mut by_source) = (Level::zeros(len), vec![Vec::<f64>::new(); prepared.sources.len()]);
+    let (mut band, mut noise) = (Curve::zeros(len), vec![0.0; len]);
     for (k, candidate) in
         candidates.iter().enumerate().filter(|(k, _)| weights[*k] + stepping[*k] + wary[*k] > 0.0)
     {
         progress(k as f64 / candidates.len() as f64);
-        let mut posterior = candidate.posterior(prepared);
-        posterior.variance.iter_mut().for_each(|variance| *variance *= candidate.calibration());
-        mixture.add(&posterior, weights[k], stepping[k]);
-        band.add(&posterior, wary[k], 0.0);
+        let (level, owed) = candidate.level(prepared);
+        mixture.add(&level, weights[k], stepping[k]);
+        let calibrated: Vec<f64> =
+            level.signal.variance.iter().map(|variance| variance * candidate.calibration()).collect();
+        band.add(&level.signal.mean, &calibrated, wary[k]);
         let rho = candidate.own.rho();
         let factor = weights[k] * candidate.own.score.noise_factor().max(1.0) / (1.0 - rho);
         noise.iter_mut().zip(&prepared.variance).for_each(|(noise, variance)| *noise += factor * variance);
         for (source, share) in candidate.base.guide.iter().flat_map(|guide| &guide.members) {
             by_source[*source].resize(len, 0.0);
-            for ((total, share), owed) in by_source[*source].iter_mut().zip(share).zip(&posterior.at_zero) {
+            for ((total, share), owed) in by_source[*source].iter_mut().zip(share).zip(&owed) {
                 *total += weights[k] * owed * f64::from(*share);
             }
         }
@@ -62,10 +64,8 @@ pub(super) fn blend(
         .map(|relation| (relation, weight_of(&|candidate| candidate.relation == relation)))
         .max_by(|a, b| a.1.total_cmp(&b.1));
 
-    let mut level = mixture.posterior;
-    level.variance = (0..len)
-        .map(|i| band.posterior.variance[i] + (band.posterior.mean[i] - level.mean[i]).powi(2))
-        .collect();
+    let Level { signal: mut level, mut steps, mut change } = mixture;
+    level.variance = (0..len).map(|i| band.variance[i] + (band.mean[i] - level.mean[i]).powi(2)).collect();
     let matched = |candidate: &Candidate| {
         candidate.base.guide.filter(|_| candidate.base.kind == Kind::Same).map_or(0.0, |guide| guide.support)
     };
@@ -88,12 +88,16 @@ pub(super) fn blend(
     let observed = prepared.y.iter().filter(|y| !y.is_nan()).count() as f64;
     // The noise is only estimated, which widens the band of a short series.
     let widening = if prepared.is_constant { 0.0 } else { (prepared.unit * (1.0 + 3.0 / observed)).powi(2) };
-    level.mean.iter_mut().for_each(|mean| {
-        *mean = prepared.centre + if prepared.is_constant { 0.0 } else { prepared.unit * *mean }
-    });
-    level.variance.iter_mut().for_each(|variance| *variance *= widening);
+    let apart = level.mean.iter().zip(&steps.mean).map(|(signal, step)| (signal - step).powi(2)).sum::<f64>()
+        / len as f64;
+    for curve in [&mut level, &mut steps] {
+        curve.mean.iter_mut().for_each(|mean| {
+            *mean = prepared.centre + if prepared.is_constant { 0.0 } else { prepared.unit * *mean }
+        });
+        curve.variance.iter_mut().for_each(|variance| *variance *= widening);
+    }
     if prepared.is_constant {
-        level.change.fill(0.0);
+        change.fill(0.0);
     }
     let edge = |side: f64| {
         level
@@ -106,26 +110,27 @@ pub(super) fn blend(
     Adaptive {
         lower: edge(-1.0),
         upper: edge(1.0),
-        changes: changes::list(&level),
+        changes: changes::list(&steps, &change),
         fit: level.mean.into(),
-        change_probability: level.change.into(),
+        change_probability: change.into(),
+        steps: steps.mean.into(),
         outliers,
         sources: borrowed(prepared, by_source, alone),
         relation: relation.map_or(Relation::Alone, |(relation, _)| relation),
         alone,
-        gradual: weight_of(&|candidate| !candidate.is_stepping()),
+        wanders: apart > WANDERING * typical(&prepared.variance, &prepared.y),
         notes,
     }
 }
 
 /// Where the sources show that much of a value's noise lasts through its whole bin, as weather does,
 /// that part belongs to the bin's mean. Unless a guide has explained it, the fit leans towards the values.
-fn follow_lasting_noise(prepared: &Prepared, level: &mut Posterior, weight: f64) {
+fn follow_lasting_noise(prepared: &Prepared, level: &mut Curve, weight: f64) {
     if prepared.lasting <= 0.0 {
         return;
     }
     let misses = || (0..prepared.len()).filter(|&i| !prepared.y[i].is_nan());
-    let clipped = |i: usize, level: &Posterior| {
+    let clipped = |i: usize, level: &Curve| {
         let reach = 3.0 * prepared.variance[i].sqrt();
         (prepared.y[i] - level.mean[i]).clamp(-reach, reach)
     };

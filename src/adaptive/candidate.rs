@@ -2,10 +2,10 @@
 
 use super::Relation;
 use super::bases::{Base, Kind};
-use super::levels::{self, Model, OUTLIERS, Scored};
+use super::levels::{self, Level, OUTLIERS, Scored};
 use super::prepared::Prepared;
 use crate::solve::likelihood::outlier_probability;
-use crate::solve::posterior::{Noisy, Posterior};
+use crate::solve::posterior::Noisy;
 
 /// Every candidate is only roughly true, so its evidence is discounted.
 const TEMPER: f64 = 0.75;
@@ -49,51 +49,47 @@ impl Candidate<'_> {
         }
     }
 
-    pub fn is_stepping(&self) -> bool {
-        matches!(self.own.model, Model::Steps(_))
-    }
-
-    /// Its level, and in `at_zero` how much of that each bin owes to the sources.
-    pub fn posterior(&self, prepared: &Prepared) -> Posterior {
-        let (base, alone) = (self.base, &prepared.alone);
-        let mut own = self.own.posterior(base.rest(), prepared.effort);
-        let Some(guide) = base.guide else {
-            own.mean.iter_mut().zip(&base.mean).for_each(|(own, base)| *own += base);
-            return own;
-        };
-        let rho = self.own.rho();
-        let joint = (self.relation == Relation::Equal && rho == 0.0)
-            .then(|| self.pooled_with_target(prepared))
-            .flatten();
+    /// Its level, and how much of that each bin owes to the sources.
+    pub fn level(&self, prepared: &Prepared) -> (Level, Vec<f64>) {
+        let (base, rest, rho) = (self.base, self.base.rest(), self.own.rho());
+        let own = self.own.posterior(rest, prepared.effort);
+        let mut level = base.level.clone();
         for i in 0..prepared.len() {
-            let (miss, noise) = (base.rest().y[i] - own.mean[i], base.rest().variance[i]);
             // Where the guide is unsure, as at the edge of a step, the target has a say.
-            let say = if base.kind == Kind::Same && !miss.is_nan() {
-                base.variance[i] / noise * (1.0 - rho) / (1.0 + rho)
-            } else {
-                0.0
-            };
-            let nudge =
-                if say > 0.0 { say * miss * (1.0 - outlier_probability(miss, noise, OUTLIERS)) } else { 0.0 };
-            let owed = match self.relation {
-                Relation::EqualInPlaces => own.at_zero[i],
-                Relation::Partly | Relation::SameDates => 0.5,
-                _ => 1.0,
-            };
-            let change = 1.0 - (1.0 - own.change[i]) * (1.0 - base.follows * guide.level.change[i]);
-            (own.mean[i], own.variance[i], own.change[i], own.at_zero[i]) = match &joint {
-                _ if !guide.is_covered[i] => (alone.mean[i], alone.variance[i], alone.change[i], 0.0),
-                Some(joint) => (joint.mean[i], joint.variance[i], joint.change[i], owed),
-                None => {
-                    (base.mean[i] + own.mean[i] + nudge, base.variance[i] + own.variance[i], change, owed)
-                }
-            };
+            let miss = rest.y[i] - own.mean[i];
+            if base.kind == Kind::Same && !miss.is_nan() {
+                let trust = 1.0 - outlier_probability(miss, rest.variance[i], OUTLIERS);
+                level.signal.mean[i] +=
+                    level.signal.variance[i] / rest.variance[i] * (1.0 - rho) / (1.0 + rho) * trust * miss;
+            }
+            for curve in [&mut level.signal, &mut level.steps] {
+                curve.mean[i] += own.mean[i];
+                curve.variance[i] += own.variance[i];
+            }
+            level.change[i] = 1.0 - (1.0 - own.change[i]) * (1.0 - level.change[i]);
         }
-        own
+        let mut level = (self.relation == Relation::Equal && rho == 0.0)
+            .then(|| self.pooled_with_target(prepared))
+            .flatten()
+            .unwrap_or(level);
+        let mut owed = match self.relation {
+            Relation::EqualInPlaces => own.at_zero.iter().map(|equal| 0.5 + 0.5 * equal).collect(),
+            Relation::Partly | Relation::SameDates => vec![0.5; prepared.len()],
+            _ => vec![1.0; prepared.len()],
+        };
+        for i in (0..prepared.len()).filter(|&i| base.guide.is_some_and(|guide| !guide.is_covered[i])) {
+            for (curve, alone) in
+                [(&mut level.signal, &prepared.alone.signal), (&mut level.steps, &prepared.alone.steps)]
+            {
+                (curve.mean[i], curve.variance[i]) = (alone.mean[i], alone.variance[i]);
+            }
+            (level.change[i], owed[i]) = (prepared.alone.change[i], 0.0);
+        }
+        (level, owed)
     }
 
     /// An equal target is one more source. That matters only while the sources are few.
-    fn pooled_with_target(&self, prepared: &Prepared) -> Option<Posterior> {
+    fn pooled_with_target(&self, prepared: &Prepared) -> Option<Level> {
         let guide = self.base.guide?;
         if 30.0 * levels::typical(&guide.variance, &guide.pooled)
             < levels::typical(&prepared.variance, &prepared.y)
@@ -101,7 +97,7 @@ impl Candidate<'_> {
             return None;
         }
         let both = |i: usize| {
-            let miss = prepared.y[i] - guide.level.mean[i];
+            let miss = prepared.y[i] - guide.level.signal.mean[i];
             let trust = 1.0 - outlier_probability(miss, self.base.rest().variance[i], OUTLIERS);
             let parts = [
                 (guide.pooled[i], 1.0 / guide.variance[i]),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::solve::posterior::Posterior;
+use super::levels::Curve;
 
 /// A 95% band reaches this many standard deviations.
 pub(super) const BAND: f64 = 1.96;
@@ -28,8 +28,8 @@ pub struct ProbableChange {
     pub margin: f64,
 }
 
-pub(super) fn list(level: &Posterior) -> Vec<ProbableChange> {
-    let mut left = level.change.clone();
+pub(super) fn list(level: &Curve, chances: &[f64]) -> Vec<ProbableChange> {
+    let mut left = chances.to_vec();
     let len = left.len();
     let mut peaks: Vec<usize> =
         (1..len).filter(|&i| left[i] >= LISTED_FROM / (2 * NEAR + 1) as f64).collect();
@@ -68,13 +68,13 @@ pub(super) fn list(level: &Posterior) -> Vec<ProbableChange> {
             let last =
                 found.get(place + 1).map_or(len - 1, |after| after.0.midpoint(*peak)).min(peak + FARTHEST);
             let (mut earliest, mut latest) = ((*run.start()).max(first), (*run.end()).min(last));
-            let around = level.change[first..=last].iter().sum::<f64>().min(1.0);
-            let mut held: f64 = level.change[earliest..=latest].iter().sum();
+            let around = chances[first..=last].iter().sum::<f64>().min(1.0);
+            let mut held: f64 = chances[earliest..=latest].iter().sum();
             while held < RANGE_HOLDS * around && (earliest > first || latest < last) {
-                let is_earlier = latest == last
-                    || (earliest > first && level.change[earliest - 1] > level.change[latest + 1]);
+                let is_earlier =
+                    latest == last || (earliest > first && chances[earliest - 1] > chances[latest + 1]);
                 (earliest, latest) = if is_earlier { (earliest - 1, latest) } else { (earliest, latest + 1) };
-                held += level.change[if is_earlier { earliest } else { latest }];
+                held += chances[if is_earlier { earliest } else { latest }];
             }
             let margin = BAND * (level.variance[earliest - 1] + level.variance[latest]).sqrt();
             ProbableChange {
@@ -87,5 +87,11 @@ pub(super) fn list(level: &Posterior) -> Vec<ProbableChange> {
                 margin,
             }
         };
-    found.iter().enumerate().map(change).collect()
+    // A brief excursion can fill a window with probability, and leave the level where it was.
+    found
+        .iter()
+        .enumerate()
+        .map(change)
+        .filter(|change| (change.after - change.before).abs() > change.margin / 2.0)
+        .collect()
 }

@@ -25,7 +25,7 @@ pub(super) fn guides(prepared: &Prepared, progress: &mut dyn FnMut(f64)) -> Vec<
     let distance = |source: &Source| {
         let bins = prepared.shared(&source.means).map(|i| {
             (
-                (source.means[i] - prepared.alone.mean[i]).powi(2) - source.variance[i],
+                (source.means[i] - prepared.alone.signal.mean[i]).powi(2) - source.variance[i],
                 prepared.wary_variance[i],
             )
         });
@@ -115,8 +115,9 @@ fn quick_level(prepared: &Prepared, data: Noisy, outliers: f64) -> Posterior {
     let mut level = model.posterior(Noisy { y: &centred, ..data });
     for (i, y) in data.y.iter().enumerate() {
         level.mean[i] += outline.centre;
-        if y.is_nan() && level.variance[i] > prepared.alone.variance[i] {
-            (level.mean[i], level.variance[i]) = (prepared.alone.mean[i], prepared.alone.variance[i]);
+        if y.is_nan() && level.variance[i] > prepared.alone.signal.variance[i] {
+            (level.mean[i], level.variance[i]) =
+                (prepared.alone.signal.mean[i], prepared.alone.signal.variance[i]);
         }
     }
     level

@@ -1,9 +1,9 @@
 //! A guess at the target's shape, made by pooling sources.
 
-use super::levels::{self, OUTLIERS};
+use super::levels::{self, Level, OUTLIERS};
 use super::noise;
 use super::prepared::Prepared;
-use crate::solve::posterior::{Noisy, Posterior};
+use crate::solve::posterior::Noisy;
 
 /// A guide is trusted across a gap in its sources no longer than this many bins, or a fiftieth of them all.
 const LONGEST_BRIDGE: usize = 3;
@@ -85,7 +85,7 @@ pub(super) struct Guide {
     pub support: f64,
     /// Its sources that agree with it nearly everywhere.
     pub steadfast: usize,
-    pub level: Posterior,
+    pub level: Level,
     /// The bins that its sources cover. Elsewhere the target is on its own.
     pub is_covered: Vec<bool>,
     /// For each source in it: its index, and its share in each bin.

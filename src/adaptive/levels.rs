@@ -200,40 +200,74 @@ pub(super) fn shares(log_weights: impl Iterator<Item = f64> + Clone, least: f64)
     weights.iter().map(|weight| weight / total).collect()
 }
 
-/// A running average of posteriors. Their disagreement counts as variance.
-pub(super) struct Mixture {
-    pub posterior: Posterior,
+/// A mean and a variance for each bin.
+#[derive(Clone)]
+pub(super) struct Curve {
+    pub mean: Vec<f64>,
+    pub variance: Vec<f64>,
+    /// Of all that has been averaged into it.
     weight: f64,
-    /// Of those that have changes to speak of.
-    stepping: f64,
 }
 
-impl Mixture {
-    pub fn new(len: usize) -> Self {
-        Self { posterior: Posterior::zeros(len), weight: 0.0, stepping: 0.0 }
+impl Curve {
+    pub fn new(mean: Vec<f64>, variance: Vec<f64>) -> Self {
+        Self { mean, variance, weight: 0.0 }
     }
 
-    /// `part` counts with `weight` towards the level, and with `stepping` towards the changes.
-    pub fn add(&mut self, part: &Posterior, weight: f64, stepping: f64) {
+    pub fn zeros(len: usize) -> Self {
+        Self::new(vec![0.0; len], vec![0.0; len])
+    }
+
+    /// Averages another in, and returns its share. Their disagreement counts as variance.
+    pub fn add(&mut self, mean: &[f64], variance: &[f64], weight: f64) -> f64 {
         self.weight += weight;
-        self.stepping += stepping;
-        let (share, step_share) =
-            (weight / (self.weight + f64::MIN_POSITIVE), stepping / (self.stepping + f64::MIN_POSITIVE));
-        let Posterior { mean, variance, change, .. } = &mut self.posterior;
-        for i in 0..mean.len() {
-            let gap = part.mean[i] - mean[i];
-            mean[i] += share * gap;
-            variance[i] += share * (part.variance[i] - variance[i] + (1.0 - share) * gap * gap);
-            change[i] += step_share * (part.change[i] - change[i]);
+        let share = weight / (self.weight + f64::MIN_POSITIVE);
+        for (((own, own_variance), mean), variance) in
+            self.mean.iter_mut().zip(&mut self.variance).zip(mean).zip(variance)
+        {
+            let gap = mean - *own;
+            *own += share * gap;
+            *own_variance += share * (variance - *own_variance + (1.0 - share) * gap * gap);
         }
+        share
+    }
+}
+
+/// A series' signal, and its steps. Where the signal drifts or swings, the two differ.
+#[derive(Clone)]
+pub(super) struct Level {
+    pub signal: Curve,
+    pub steps: Curve,
+    /// The probability that a step starts at each bin.
+    pub change: Vec<f64>,
+}
+
+impl From<Posterior> for Level {
+    fn from(Posterior { mean, variance, change, .. }: Posterior) -> Self {
+        let signal = Curve::new(mean, variance);
+        Self { steps: signal.clone(), signal, change }
+    }
+}
+
+impl Level {
+    pub fn zeros(len: usize) -> Self {
+        Posterior::zeros(len).into()
+    }
+
+    /// `part` counts with `weight` towards the signal, and with `stepping` towards the steps.
+    pub fn add(&mut self, part: &Self, weight: f64, stepping: f64) {
+        self.signal.add(&part.signal.mean, &part.signal.variance, weight);
+        let share = self.steps.add(&part.steps.mean, &part.steps.variance, stepping);
+        self.change.iter_mut().zip(&part.change).for_each(|(own, change)| *own += share * (change - *own));
+    }
+
+    pub fn shift(&mut self, by: f64) {
+        self.signal.mean.iter_mut().chain(&mut self.steps.mean).for_each(|mean| *mean += by);
     }
 }
 
 /// The level of a series on its own, averaged over the models that it supports.
-///
-/// A drifting level has no changes. So where drift explains the series best, the level drifts and the
-/// changes are still those of the stepping models.
-pub(super) fn smooth(data: Noisy, outliers: f64, effort: Effort) -> Posterior {
+pub(super) fn smooth(data: Noisy, outliers: f64, effort: Effort) -> Level {
     let outline = Outline::of(data);
     let centred: Vec<f64> = data.y.iter().map(|y| y - outline.centre).collect();
     let data = Noisy { y: &centred, ..data };
@@ -252,21 +286,20 @@ pub(super) fn smooth(data: Noisy, outliers: f64, effort: Effort) -> Posterior {
             .into_iter()
             .map(|drift| Scored { log_prior: drift.log_prior + drift_prior, ..drift }),
     );
-    let mut mixture = Mixture::new(centred.len());
+    let mut mixture = Level::zeros(centred.len());
     for (k, share) in shares(models.iter().map(Scored::log_weight), 0.05).into_iter().enumerate() {
         let stepping = stepping.get(k).copied().unwrap_or(0.0);
         if share + stepping > 0.0 {
-            mixture.add(&models[k].posterior(data, effort), share, stepping);
+            mixture.add(&models[k].posterior(data, effort).into(), share, stepping);
         }
     }
-    let shift = outline.centre + skew(data, &mixture.posterior, outliers);
-    mixture.posterior.mean.iter_mut().for_each(|mean| *mean += shift);
-    mixture.posterior
+    mixture.shift(outline.centre + skew(data, &mixture.signal, outliers));
+    mixture
 }
 
 /// What setting outliers aside took from the mean, as far as they lean one way by more than chance.
 /// One wild value then counts for nothing, and the long tail of skewed noise counts in full.
-pub(super) fn skew(data: Noisy, fit: &Posterior, outliers: f64) -> f64 {
+pub(super) fn skew(data: Noisy, fit: &Curve, outliers: f64) -> f64 {
     let (mut sum, mut squares, mut weight) = (0.0, f64::MIN_POSITIVE, f64::MIN_POSITIVE);
     for i in (0..data.y.len()).filter(|&i| !data.y[i].is_nan()) {
         let error = data.y[i] - fit.mean[i];

@@ -54,6 +54,8 @@ pub struct Adaptive {
     /// The 95% band.
     pub lower: Numbers,
     pub upper: Numbers,
+    /// The fit without its drifts and swings: the levels that the changes are between.
+    pub steps: Numbers,
     /// For each bin, the probability that a new level starts there.
     pub change_probability: Numbers,
     /// Those with a probability of a half or more.
@@ -65,8 +67,8 @@ pub struct Adaptive {
     pub relation: Relation,
     /// The weight of the candidates that use no source.
     pub alone: f64,
-    /// The weight of those in which the level drifts, and does not step.
-    pub gradual: f64,
+    /// Whether the fit drifts or swings well away from `steps`.
+    pub wanders: bool,
     pub notes: Vec<Note>,
 }
 

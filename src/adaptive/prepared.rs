@@ -1,12 +1,12 @@
 //! The target and the sources, in the target's standard deviations, each with its noise.
 
-use super::levels::{self, OUTLIERS};
+use super::levels::{self, Level, OUTLIERS};
 use super::{Effort, noise};
 use crate::Note;
 use crate::series::{Column, Panel};
 use crate::solve::Moments;
 use crate::solve::likelihood::outlier_probability;
-use crate::solve::posterior::{Noisy, Posterior};
+use crate::solve::posterior::Noisy;
 
 /// A source must share this many bins with the target to be judged by it.
 const FEWEST_SHARED: usize = 2;
@@ -23,7 +23,7 @@ pub(super) struct Prepared {
     /// The share of a source value's noise that its whole bin has in common.
     pub lasting: f64,
     /// The target's level on its own.
-    pub alone: Posterior,
+    pub alone: Level,
     /// In an order that depends only on their values.
     pub sources: Vec<Source>,
     pub source_count: usize,
@@ -86,13 +86,18 @@ impl Prepared {
         let alone = levels::smooth(Noisy { y: &y, variance: &variance }, OUTLIERS, effort);
         let wary = |i: usize| {
             variance[i]
-                / (1.0 - outlier_probability(y[i] - alone.mean[i], variance[i] + alone.variance[i], OUTLIERS))
-                    .max(1e-9)
+                / (1.0
+                    - outlier_probability(
+                        y[i] - alone.signal.mean[i],
+                        variance[i] + alone.signal.variance[i],
+                        OUTLIERS,
+                    ))
+                .max(1e-9)
         };
         let wary_variance = (0..y.len()).map(wary).collect();
 
         // Candidates set outliers aside, so they would all miss what a long tail adds to the mean.
-        let lean = levels::skew(Noisy { y: &y, variance: &variance }, &alone, OUTLIERS);
+        let lean = levels::skew(Noisy { y: &y, variance: &variance }, &alone.signal, OUTLIERS);
         y.iter_mut().for_each(|y| *y += lean);
         Self {
             centre,

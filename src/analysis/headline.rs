@@ -17,7 +17,7 @@ fn size(change: &Change) -> f64 {
 }
 
 impl Adaptive {
-    fn steps(&self) -> impl ExactSizeIterator<Item = Change> + '_ {
+    fn listed(&self) -> impl ExactSizeIterator<Item = Change> + '_ {
         self.changes.iter().map(|change| Change {
             index: change.index,
             before: change.before,
@@ -28,8 +28,8 @@ impl Adaptive {
     /// "3 level changes; the largest, +4.1, from October 2008; 5 of 13 sources used."
     pub fn headline(&self, panel: &PanelView) -> String {
         let nothing =
-            if self.gradual > 0.5 { "The level drifts, with no clear step" } else { "No change of level" };
-        headline(panel, self.steps(), nothing, self.sources.iter().filter(|source| source.is_kept).count())
+            if self.wanders { "The level wanders, with no clear step" } else { "No change of level" };
+        headline(panel, self.listed(), nothing, self.sources.iter().filter(|source| source.is_kept).count())
     }
 }
 
@@ -103,7 +103,7 @@ impl ChangeTable {
         } else {
             "Each change with a probability of 50% or more."
         };
-        let mut table = Self::new(panel, fit.steps(), most, what, |place| {
+        let mut table = Self::new(panel, fit.listed(), most, what, |place| {
             let change = &fit.changes[place];
             let [low, high] = [-change.margin, change.margin]
                 .map(|margin| signed(change.after - change.before + margin, panel.precision));

@@ -173,6 +173,17 @@ impl Settings {
         }
     }
 
+    /// Keeps T-1 and T-A on their sources when those move, or go.
+    pub fn renumber_sources(&mut self, moved: impl Fn(usize) -> Option<usize>) {
+        for estimator in self.overlays.iter_mut().chain([&mut self.estimator]) {
+            match &mut estimator.borrow {
+                Borrow::One(source) => *source = source.and_then(&moved),
+                Borrow::Given(set) => *set = set.iter().copied().filter_map(&moved).collect(),
+                _ => {}
+            }
+        }
+    }
+
     pub(super) fn screening_width(&self) -> Width {
         match (self.threshold, self.width) {
             (Threshold::Theory(guess), _) => Width::Theory(guess),

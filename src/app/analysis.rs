@@ -136,6 +136,15 @@ impl Analysis {
             .unwrap_or_else(|| self.slow_link.activity.get())
     }
 
+    pub fn is_busy(self) -> bool {
+        matches!(self.activity(), Activity::Working(_))
+    }
+
+    /// The outcome, unless the data has changed since.
+    pub fn current_outcome(self) -> Option<Shared<Outcome>> {
+        self.outcome.get().filter(|_| self.panel_data.get() == self.data.get())
+    }
+
     pub fn cancel(self) {
         if self.link.is_busy() {
             self.link.stop(Activity::Cancelled);

@@ -10,11 +10,17 @@ pub struct Display {
     pub theme: RwSignal<Theme>,
     /// Device pixels to a CSS pixel.
     pub ratio: RwSignal<f64>,
+    /// Of a chart's type and lines.
+    pub magnification: RwSignal<f64>,
 }
 
 impl Display {
     pub fn watch() -> Self {
-        let display = Self { theme: RwSignal::new(Theme::Light), ratio: RwSignal::new(1.0) };
+        let display = Self {
+            theme: RwSignal::new(Theme::Light),
+            ratio: RwSignal::new(1.0),
+            magnification: RwSignal::new(1.0),
+        };
         display.follow_theme();
         display.follow_ratio();
         display

@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use crate::analysis::Analysis;
 use crate::data::DataPanel;
-use crate::link::Activity;
 use crate::loading::Loader;
 use crate::results::{Evidence, Fit};
 use crate::settings::SettingsPanel;
@@ -13,7 +12,7 @@ use crate::store::Store;
 #[component]
 pub fn EstimateScreen(store: Store, loader: Loader) -> impl IntoView {
     let mut analysis = Analysis::new(
-        Signal::derive(move || store.with(Clone::clone).request(&store.listing.read())),
+        Signal::derive(move || store.request()),
         Signal::derive(move || store.with(|workspace| workspace.settings.clone())),
         Callback::new(move |settings| store.edit(|workspace| workspace.settings = settings)),
     );
@@ -22,8 +21,7 @@ pub fn EstimateScreen(store: Store, loader: Loader) -> impl IntoView {
         store.edit_data(|data| data.transforms.extend(target.map(|id| (id, transform))));
     };
     analysis.set_transform = Some(Callback::new(set_transform));
-    let is_busy =
-        move || matches!(analysis.activity(), Activity::Working(_)) || loader.current.read().is_some();
+    let is_busy = move || analysis.is_busy() || loader.current.read().is_some();
     view! {
         <main class="screen" class:stale=move || analysis.is_stale() aria-busy=move || is_busy().to_string()>
             <Fit analysis />

@@ -15,6 +15,20 @@ use web_sys::{Blob, FileList};
 use crate::link::{Activity, Link};
 use crate::store::Store;
 
+/// A file's name and contents.
+pub type Offered = (String, Blob);
+
+pub fn picked(files: &FileList) -> Vec<Offered> {
+    (0..files.length()).filter_map(|i| files.get(i)).map(|file| (file.name(), file.into())).collect()
+}
+
+pub fn pasted(text: &str) -> Vec<Offered> {
+    crate::saving::blob(&text.into(), "text/plain")
+        .into_iter()
+        .map(|blob| ("Pasted cells".to_owned(), blob))
+        .collect()
+}
+
 /// A file, and how to read it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Attempt {
@@ -74,16 +88,7 @@ impl Loader {
         }
     }
 
-    pub fn add_files(self, files: &FileList) {
-        self.add((0..files.length()).filter_map(|i| files.get(i)).map(|file| (file.name(), file.into())));
-    }
-
-    pub fn add_text(self, text: &str) {
-        let blob = Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into()));
-        self.add(blob.into_iter().map(|blob| ("Pasted cells".to_owned(), blob)));
-    }
-
-    fn add(self, files: impl Iterator<Item = (String, Blob)>) {
+    pub fn add(self, files: Vec<Offered>) {
         if !self.link.is_busy() {
             self.refusals.write().clear();
         }
@@ -93,7 +98,7 @@ impl Loader {
             batch.originals.insert(batch.last_id, blob);
             Attempt { id: batch.last_id, name, options: ReadOptions::default() }
         };
-        self.read(files.map(attempt).collect());
+        self.read(files.into_iter().map(attempt).collect());
     }
 
     /// If a loaded file cannot be read the new way, it stays as it was.

@@ -4,13 +4,17 @@ mod analysis;
 mod data;
 mod display;
 mod estimate;
+mod lab;
 mod link;
 mod loading;
 mod results;
+mod route;
+mod saving;
 mod settings;
 mod shared;
 mod shell;
 mod store;
+mod study;
 mod widgets;
 
 fn main() {

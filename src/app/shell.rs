@@ -2,30 +2,50 @@ use leptos::{ev, prelude::*};
 
 use crate::display::Display;
 use crate::estimate::EstimateScreen;
-use crate::loading::Loader;
+use crate::lab::{LabScreen, Stage};
+use crate::loading::{Loader, Offered, pasted, picked};
+use crate::route::{Route, Tabs};
 use crate::store::Store;
+
+const SCREENS: [(&str, &str); 2] = [("", "Estimate"), ("lab", "Lab")];
 
 #[component]
 pub fn Shell() -> impl IntoView {
     provide_context(Display::watch());
     let store = Store::new();
     let loader = Loader::new(store);
+    let (route, playground) = (Route::watch(), Stage::new());
+    let screen = Memo::new(move |_| {
+        Some(route.part(0)).filter(|name| SCREENS.iter().any(|(known, _)| known == name)).unwrap_or_default()
+    });
+    let links = SCREENS.map(|(name, title)| (name.to_owned(), title, format!("#/{name}"))).to_vec();
+    Effect::new(move || {
+        let title = SCREENS.iter().find(|(name, _)| *name == screen.get()).map_or("", |(_, title)| title);
+        document().set_title(&format!("{title} · terrace"));
+    });
     view! {
         <header class="masthead">
             <h1 class="brand">
                 <svg viewBox="0 0 26 20" aria-hidden="true"><path d="M0 17h9V10h8V3h9" /></svg>
-                "terrace"
+                <span>"terrace"</span>
             </h1>
+            <Tabs label="Screens" current=screen links />
             <p class="tagline">"Find the level shifts in a sparse series by borrowing from related ones."</p>
         </header>
-        <EstimateScreen store loader />
-        <DropTarget loader />
+        {move || match screen.get().as_str() {
+            "lab" => view! { <LabScreen route store playground /> }.into_any(),
+            _ => view! { <EstimateScreen store loader /> }.into_any(),
+        }}
+        <DropTarget add=move |files| {
+            route.go("/");
+            loader.add(files);
+        } />
     }
 }
 
 /// Takes files dropped, or cells pasted, anywhere on the page.
 #[component]
-fn DropTarget(loader: Loader) -> impl IntoView {
+fn DropTarget(#[prop(into)] add: Callback<(Vec<Offered>,)>) -> impl IntoView {
     let is_over = RwSignal::new(false);
     let has_files = |event: &ev::DragEvent| {
         event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
@@ -42,7 +62,7 @@ fn DropTarget(loader: Loader) -> impl IntoView {
         if let Some(files) = event.data_transfer().filter(|_| has_files(&event)).and_then(|data| data.files())
         {
             event.prevent_default();
-            loader.add_files(&files);
+            add.run((picked(&files),));
         }
     });
     window_event_listener(ev::paste, move |event| {
@@ -52,8 +72,8 @@ fn DropTarget(loader: Loader) -> impl IntoView {
         let Some(data) = event.clipboard_data().filter(|_| !is_typing) else { return };
         // A spreadsheet offers a picture of the cells too, so the text comes first.
         match (data.get_data("text/plain"), data.files()) {
-            (Ok(text), _) if text.trim().contains(['\n', '\t']) => loader.add_text(&text),
-            (_, Some(files)) if files.length() > 0 => loader.add_files(&files),
+            (Ok(text), _) if text.trim().contains(['\n', '\t']) => add.run((pasted(&text),)),
+            (_, Some(files)) if files.length() > 0 => add.run((picked(&files),)),
             _ => {}
         }
     });

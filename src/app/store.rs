@@ -1,4 +1,5 @@
 use leptos::prelude::*;
+use terrace::analysis::Request;
 use terrace::workspace::{Data, Example, Listing, Workspace};
 
 use crate::shared::Shared;
@@ -20,6 +21,10 @@ impl Store {
 
     pub fn with<T>(self, read: impl FnOnce(&Workspace) -> T) -> T {
         self.workspace.with(read)
+    }
+
+    pub fn request(self) -> Option<Request> {
+        self.with(Clone::clone).request(&self.listing.read())
     }
 
     pub fn edit<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {

@@ -33,17 +33,12 @@ pub(super) fn layers(panel: &PanelView, fit: Option<&Adaptive>) -> (Layer, Vec<L
     let outliers = (!outliers.is_empty()).then(|| {
         Mark::Scatter(outliers, Shape::Cross).inked(Ink::Text).sized(3.5).named("Outlier").unframed()
     });
-    let width = if panel.bins.len() > 250 { 2.0 } else { 3.0 };
-    (
-        band,
-        outliers
-            .into_iter()
-            .chain([Mark::Steps(trace(|fit| &fit.fit))
-                .inked(Ink::Accent)
-                .sized(width)
-                .named("Adaptive estimate")])
-            .collect(),
-    )
+    let wanders = fit.is_some_and(|fit| fit.wanders);
+    let estimate = Mark::Steps(trace(|fit| &fit.fit)).inked(Ink::Accent).named("Adaptive estimate");
+    let estimate = if wanders { estimate.sized(1.0).faded(0.75) } else { estimate.sized(3.0) };
+    let steps = wanders
+        .then(|| Mark::Steps(trace(|fit| &fit.steps)).inked(Ink::Accent).sized(3.0).named("Its levels"));
+    (band, outliers.into_iter().chain(steps).chain([estimate]).collect())
 }
 
 pub fn change_probabilities(panel: &PanelView, fit: &Adaptive, span: Range<f64>) -> Plot {

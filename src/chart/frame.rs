@@ -75,8 +75,19 @@ impl Axis {
 }
 
 impl Plot {
-    pub fn draw<B: DrawingBackend>(&self, backend: &mut B, surface: Surface) -> Frame {
-        self.draw_below(&mut Pen { backend, surface }, 0.0)
+    /// Type, lines and margins are drawn `by` times their usual size.
+    pub fn draw_magnified<B: DrawingBackend>(&self, backend: &mut B, surface: Surface, by: f64) -> Frame {
+        let surface = Surface {
+            width: surface.width / by,
+            height: surface.height / by,
+            ratio: surface.ratio * by,
+            ..surface
+        };
+        let mut frame = self.draw_below(&mut Pen { backend, surface }, 0.0);
+        for pixels in [&mut frame.x.pixels, &mut frame.y.pixels] {
+            *pixels = pixels.start * by..pixels.end * by;
+        }
+        frame
     }
 
     pub(super) fn draw_below<B: DrawingBackend>(&self, pen: &mut Pen<B>, top: f64) -> Frame {

@@ -3,6 +3,7 @@
 pub mod adaptive;
 pub mod estimate;
 mod frame;
+pub mod lab;
 mod marks;
 mod pen;
 mod plot;

@@ -59,7 +59,7 @@ fn logarithmic(range: &Range<f64>, most: f64) -> Vec<Tick> {
     if decades < 1.0 {
         return linear(range, round_step((range.end - range.start) / most.max(2.0)));
     }
-    let digits: &[f64] = if 3.0 * decades <= most || decades < 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+    let digits: &[f64] = if 3.0 * decades <= most + 2.0 || decades < 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
     let powers = multiples(&(exponents.start.floor()..exponents.end), (decades / most).ceil());
     let places =
         powers.flat_map(|exponent| digits.iter().map(move |digit| digit * 10f64.powi(exponent as i32)));

@@ -107,7 +107,7 @@ pub fn options<T: DeserializeOwned>(value: &JsValue, arrays: &[&str]) -> Result<
     plain_data(value, "options", arrays)
 }
 
-fn plain_data<T: DeserializeOwned>(value: &JsValue, name: &str, arrays: &[&str]) -> Result<T, JsError> {
+pub fn plain_data<T: DeserializeOwned>(value: &JsValue, name: &str, arrays: &[&str]) -> Result<T, JsError> {
     let json = match class_of(value).as_str() {
         "Undefined" | "Null" => Value::Object(Default::default()),
         "Object" => object_to_json(value, name, arrays, 0)?,

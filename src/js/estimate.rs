@@ -19,6 +19,10 @@ struct Estimate {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Float64Array")]
     times: Option<Floats>,
+    /// The fit without its drifts and swings, from "adaptive": the levels that the changes are between.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Float64Array")]
+    levels: Option<Floats>,
     /// The 95% band, from "adaptive".
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Float64Array")]
@@ -151,6 +155,7 @@ impl Estimate {
         Self {
             fit: fit.into(),
             times: times.map(Floats::from),
+            levels: None,
             lower: None,
             upper: None,
             change_probability: None,
@@ -203,9 +208,11 @@ impl From<AdaptiveEstimate> for Estimate {
         for (source, borrowed) in result.sources.iter_mut().zip(&fit.sources) {
             (source.kept, source.weight) = (borrowed.is_kept, Some(borrowed.weight));
         }
-        let [lower, upper, change_probability] =
-            [&fit.lower, &fit.upper, &fit.change_probability].map(|values| Some(Floats::from(&**values)));
+        let [levels, lower, upper, change_probability] =
+            [&fit.steps, &fit.lower, &fit.upper, &fit.change_probability]
+                .map(|values| Some(Floats::from(&**values)));
         Self {
+            levels,
             lower,
             upper,
             change_probability,

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod estimate;
+mod lab;
 mod solvers;
 mod table;
 

@@ -22,6 +22,21 @@ pub struct Draw {
     pub discrepancies: Vec<f64>,
 }
 
+impl Draw {
+    /// The mean squared error of `fit`.
+    pub fn error_of(&self, fit: &[f64]) -> f64 {
+        super::experiment::mean_squared_error(fit, &self.truth)
+    }
+
+    /// Names each source for what it truly is.
+    pub fn named_by_kind(mut self, informative: usize) -> Self {
+        for (k, source) in self.sources.iter_mut().enumerate() {
+            source.name = format!("{} {}", if k < informative { "Informative" } else { "Other" }, k + 1);
+        }
+        self
+    }
+}
+
 fn normal(random: &mut Random) -> f64 {
     random.sample(StandardNormal)
 }

@@ -28,6 +28,7 @@ pub use tuner::{CrossValidation, Tuner};
 /// What a fit pays for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
 pub enum Penalty {
     /// The summed size of its changes: the fused lasso.
     L1,

@@ -1,16 +1,17 @@
 //! What the page and its workers say to each other, and the loop that a worker runs.
 
+mod jobs;
 mod wire;
 
 use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::analysis::{AdaptiveView, AnalysisError, Check, Progress, ReportUpdate, Request};
-use crate::import::ReadOptions;
-use crate::workspace::Contents;
+use crate::analysis::{AnalysisError, Progress};
+use crate::lab::LabError;
+pub use jobs::*;
 pub use wire::Wire;
 
 /// Progress is told no more often than this, in milliseconds.
@@ -54,6 +55,12 @@ impl Failure {
     }
 }
 
+impl From<LabError> for Failure {
+    fn from(error: LabError) -> Self {
+        Self::new(Cause::Settings, error)
+    }
+}
+
 impl From<AnalysisError> for Failure {
     fn from(error: AnalysisError) -> Self {
         Self::new(
@@ -61,47 +68,6 @@ impl From<AnalysisError> for Failure {
             error,
         )
     }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct FitJob {
-    pub request: Request,
-    /// Keep each λ as it was.
-    pub hold: bool,
-}
-
-impl Job for FitJob {
-    type Output = ReportUpdate;
-    const WORKER: &str = "fitter";
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct AdaptiveJob(pub Request);
-
-impl Job for AdaptiveJob {
-    type Output = AdaptiveView;
-    const WORKER: &str = "analyst/adaptive";
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct CheckJob(pub Request);
-
-impl Job for CheckJob {
-    type Output = Check;
-    const WORKER: &str = "analyst/check";
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct ImportJob {
-    /// Posting a blob copies none of its bytes.
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    pub file: Blob,
-    pub options: ReadOptions,
-}
-
-impl Job for ImportJob {
-    type Output = Contents;
-    const WORKER: &str = "importer";
 }
 
 /// If this worker was started for `J`, makes it answer each job with `work`.

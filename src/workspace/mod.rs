@@ -70,14 +70,7 @@ impl Workspace {
         change(Arc::make_mut(&mut self.data));
         let after = Listing::new(&self.data);
         let (old, new) = (before.source_ids(), after.source_ids());
-        let moved = |k: &usize| new.iter().position(|id| Some(id) == old.get(*k));
-        for estimator in self.settings.overlays.iter_mut().chain([&mut self.settings.estimator]) {
-            match &mut estimator.borrow {
-                Borrow::One(source) => *source = source.as_ref().and_then(moved),
-                Borrow::Given(set) => *set = set.iter().filter_map(moved).collect(),
-                _ => {}
-            }
-        }
+        self.settings.renumber_sources(|k| new.iter().position(|id| Some(id) == old.get(k)));
         let [old, new] = [&before, &after].map(|listing| {
             listing.target().map(|item| ((item.id, item.transform), item.entry.overview.cadence))
         });

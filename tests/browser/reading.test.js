@@ -75,7 +75,7 @@ browserTest("hundreds of series can be searched and switched together", async (v
   await visit.type("Search the series", "south");
   assert.equal((await listed(visit)).length, 30);
   await visit.press("Switch on all listed");
-  assert.match(await visit.headline(), /of 29 sources/);
+  assert.match(await visit.page.locator("[data-kept]").innerText(), /of 29 kept/);
 });
 
 browserTest("tables name the transform that they show", async (visit) => {

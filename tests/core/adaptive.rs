@@ -277,3 +277,47 @@ fn a_trend_or_a_cycle_gets_its_transform() {
         assert_eq!(advised(seed, |month| if month < 40.0 { 0.0 } else { 4.0 }), [], "{seed}");
     }
 }
+
+#[test]
+fn a_changes_size_is_that_of_the_level_and_not_of_a_swing_beside_it() {
+    for seed in 0..10 {
+        let random = &mut seeded(seed);
+        let signal: Vec<f64> =
+            (0..200).map(|bin| if bin < 120 { 0.0 } else { -4.0 } + 1.5 * normal(random)).collect();
+        let mut observe = |per_bin: usize| {
+            Series::undated(
+                "s",
+                (0..200 * per_bin).map(|i| signal[i / per_bin] + 0.5 * normal(random)).collect::<Vec<_>>(),
+            )
+        };
+        let fit = estimate(&observe(1), &[observe(7), observe(7)]).fit;
+        let change =
+            fit.changes.iter().find(|change| (change.earliest..=change.latest).contains(&120)).unwrap();
+        assert!(fit.wanders && (change.after - change.before + 4.0).abs() < 1.0, "{seed}: {change:?}");
+    }
+}
+
+#[test]
+fn intervals_and_date_ranges_cover_the_truth() {
+    let (mut sizes, mut dates, mut count) = (0, 0, 0);
+    for seed in 0..150 {
+        let draw = Scenario {
+            shape: Shape::Even,
+            signal: 1.0,
+            sources: seed as usize % 2,
+            points: 200,
+            ..preset("Sources all match")
+        }
+        .draw(seed);
+        for change in fit(&draw).changes {
+            let start = ((change.index + 5) / 10 * 10).clamp(10, 90);
+            sizes += usize::from(
+                (draw.truth[start] - draw.truth[start - 1] - change.after + change.before).abs()
+                    <= change.margin,
+            );
+            dates += usize::from((change.earliest..=change.latest).contains(&start));
+            count += 1;
+        }
+    }
+    assert!(100 * sizes >= 90 * count && 100 * dates >= 88 * count, "{sizes} and {dates} of {count}");
+}

@@ -3,6 +3,7 @@
 mod adaptive;
 mod alignment;
 mod estimators;
+mod lab;
 mod posterior;
 mod published;
 mod session;

@@ -5,14 +5,14 @@ use terrace::Note;
 use terrace::wording::{counted, grouped, listed};
 use terrace::workspace::{ColumnChoice, DataFile, Example, Origin, Workspace};
 
-use crate::loading::{Attempt, Loader, Refusal};
+use crate::loading::{Attempt, Loader, Refusal, picked};
 use crate::store::Store;
 use crate::widgets::{Progress, Select};
 
 #[component]
 pub fn Files(store: Store, loader: Loader) -> impl IntoView {
     let pick = move |input: web_sys::HtmlInputElement| {
-        input.files().iter().for_each(|files| loader.add_files(files));
+        input.files().iter().for_each(|files| loader.add(picked(files)));
         // Otherwise the same file could not be picked twice in a row.
         input.set_value("");
     };

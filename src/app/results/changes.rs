@@ -2,6 +2,7 @@ use leptos::prelude::*;
 use terrace::analysis::ChangeTable;
 
 use crate::analysis::Analysis;
+use crate::widgets::Table;
 
 const MOST_ROWS: usize = 60;
 
@@ -16,21 +17,15 @@ pub fn Changes(analysis: Analysis) -> impl IntoView {
             Some(ChangeTable::of_l0(&panel, outcome.answer.as_ref()?, MOST_ROWS))
         }),
     });
-    let row = |cells: &Vec<String>| {
-        let rest = cells[1..].iter().map(|cell| view! { <td>{cell.clone()}</td> }).collect_view();
-        view! { <tr><th scope="row">{cells[0].clone()}</th>{rest}</tr> }
-    };
-    let header = Memo::new(move |_| table.read().header.clone());
+    let rows = Signal::derive(move || {
+        let ChangeTable { header, rows, .. } = table.get();
+        [header.into_iter().map(str::to_owned).collect()].into_iter().chain(rows).collect()
+    });
     view! {
         <section class="changes wide" class:fixed=move || !is_adaptive.get()>
             <h2>"Changes"</h2>
             <p class="aside">{move || table.read().caption.clone()}</p>
-            <div class="scroller" tabindex=0 role="group" aria-label="Table of changes">
-                <table hidden=move || table.read().rows.is_empty()>
-                    <thead><tr>{move || header.get().into_iter().map(|name| view! { <th>{name}</th> }).collect_view()}</tr></thead>
-                    <tbody>{move || table.read().rows.iter().map(row).collect_view()}</tbody>
-                </table>
-            </div>
+            <Table label="Table of changes" rows />
         </section>
     }
 }

@@ -91,7 +91,7 @@ pub fn Fit(analysis: Analysis) -> impl IntoView {
     });
     let is_whole = move || analysis.zoom.read().is_none();
     view! {
-        <section class="fit" aria-labelledby="headline">
+        <section class="fit" aria-label="The fit">
             <h2 id="headline" class="headline" aria-live="polite">{headline}</h2>
             <div class="over-chart">
                 <TimeChart analysis plot label="The target's values, with the fitted levels" class="tall" readout />

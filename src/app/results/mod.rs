@@ -13,15 +13,17 @@ use leptos::prelude::*;
 
 use crate::analysis::Analysis;
 pub use fit::Fit;
+pub use sources::Sources;
 
 /// What lies behind the answer.
 #[component]
-pub fn Evidence(analysis: Analysis) -> impl IntoView {
+pub fn Evidence(analysis: Analysis, #[prop(optional)] children: Option<Children>) -> impl IntoView {
     let has_report = Memo::new(move |_| analysis.outcome.read().is_some());
     let has_sources =
         Memo::new(move |_| analysis.panel.read().as_ref().is_some_and(|panel| !panel.sources.is_empty()));
     view! {
         <div class="evidence" hidden=move || !has_report.get()>
+            {children.map(|children| children())}
             <changes::Changes analysis />
             {move || has_sources.get().then(|| view! {
                 <borrowing::Borrowing analysis />

@@ -22,7 +22,7 @@ pub fn Sources(analysis: Analysis) -> impl IntoView {
     };
     let height = move || {
         format!(
-            "{}px",
+            "calc({}rem / 16)",
             MARGINS
                 + ROW_HEIGHT * Some(verdicts().len().max(3)).filter(|&rows| rows <= MOST_NAMED).unwrap_or(16)
         )

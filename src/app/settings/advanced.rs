@@ -22,12 +22,7 @@ pub fn Advanced(analysis: Analysis) -> impl IntoView {
                 value=analysis.setting(|settings| settings.scale)
                 set=move |scale| analysis.edit(|settings| settings.scale = scale)
             />
-            <Select
-                label="Pooling"
-                options=options(&[(Pooling::Equal, "Equal, as published"), (Pooling::Precision, "By precision")])
-                value=analysis.setting(|settings| settings.pooling)
-                set=move |pooling| analysis.edit(|settings| settings.pooling = pooling)
-            />
+            <PoolingChoice analysis />
             <div class="inline">
                 <NumberField
                     label="Shortest L0 segment"
@@ -59,5 +54,17 @@ pub fn Advanced(analysis: Analysis) -> impl IntoView {
                 <NumberField label="Seed" whole=true value=number(|settings| settings.seed as f64) set=setter(|settings, seed| settings.seed = seed as u64) />
             </fieldset>
         </details>
+    }
+}
+
+#[component]
+pub fn PoolingChoice(analysis: Analysis) -> impl IntoView {
+    view! {
+        <Select
+            label="Pooling"
+            options=options(&[(Pooling::Equal, "Equal, as published"), (Pooling::Precision, "By precision")])
+            value=analysis.setting(|settings| settings.pooling)
+            set=move |pooling| analysis.edit(|settings| settings.pooling = pooling)
+        />
     }
 }

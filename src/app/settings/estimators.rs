@@ -86,12 +86,7 @@ pub fn Chosen(analysis: Analysis) -> impl IntoView {
             <h2>"The paper's fit"</h2>
             <Select label="Borrow from" options=kinds value=kind set=set_kind />
             <NamedSources analysis />
-            <Segmented
-                label="Penalty"
-                options=options(&[(Penalty::L1, "Small steps (L1)"), (Penalty::L0, "Few changes (L0)")])
-                value=analysis.setting(|settings| settings.estimator.penalty)
-                set=move |penalty| analysis.edit(|settings| settings.estimator.penalty = penalty)
-            />
+            <PenaltyChoice analysis />
         </div>
     }
 }
@@ -165,7 +160,7 @@ pub fn Overlays(analysis: Analysis) -> impl IntoView {
         let colour = move || display.map(|display| display.theme.get().css(ink)).unwrap_or_default();
         view! {
             <tr>
-                <th scope="row"><span class="swatch" style:background=colour />{label(&kind)}</th>
+                <th scope="row"><span class="swatch" style:color=colour />{label(&kind)}</th>
                 {cell(kind.clone(), Penalty::L0)}
                 {cell(kind, Penalty::L1)}
             </tr>
@@ -179,5 +174,17 @@ pub fn Overlays(analysis: Analysis) -> impl IntoView {
                 <tbody>{KINDS.map(row).collect_view()}</tbody>
             </table>
         </details>
+    }
+}
+
+#[component]
+pub fn PenaltyChoice(analysis: Analysis) -> impl IntoView {
+    view! {
+        <Segmented
+            label="Penalty"
+            options=options(&[(Penalty::L1, "Small steps (L1)"), (Penalty::L0, "Few changes (L0)")])
+            value=analysis.setting(|settings| settings.estimator.penalty)
+            set=move |penalty| analysis.edit(|settings| settings.estimator.penalty = penalty)
+        />
     }
 }

@@ -8,6 +8,9 @@ use leptos::prelude::*;
 use terrace::worker::Cause;
 
 use crate::analysis::Analysis;
+pub use advanced::PoolingChoice;
+pub use estimators::PenaltyChoice;
+pub use tuning::{LambdaControls, Tau};
 
 #[component]
 pub fn SettingsPanel(analysis: Analysis) -> impl IntoView {

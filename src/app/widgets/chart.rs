@@ -32,6 +32,9 @@ pub fn Chart(
     /// Where the data landed when it was last painted.
     #[prop(default = RwSignal::new(None))]
     frame: RwSignal<Option<Frame>>,
+    /// Whether a legend elsewhere serves for this chart too.
+    #[prop(optional)]
+    shares_legend: bool,
     #[prop(optional, into)] pointer: Option<Callback<(Pointer, Frame)>>,
 ) -> impl IntoView {
     let (holder, canvas) = (NodeRef::<Div>::new(), NodeRef::<Canvas>::new());
@@ -39,14 +42,21 @@ pub fn Chart(
     let display = use_context::<Display>();
     let (pending, timer) = (StoredValue::new(None), StoredValue::new(None::<TimeoutHandle>));
     let paint_pending = move || {
-        let Some((plot, surface)) = pending.try_update_value(Option::take).flatten() else { return };
-        let painted = canvas.get_untracked().and_then(|canvas| paint(&canvas, plot, surface));
+        let Some((plot, surface, magnification)) = pending.try_update_value(Option::take).flatten() else {
+            return;
+        };
+        let painted = canvas.get_untracked().and_then(|canvas| paint(&canvas, plot, surface, magnification));
         frame.try_maybe_update(|frame| (std::mem::replace(frame, painted) != *frame, ()));
     };
     Effect::new(move |_| {
         let ((width, height), display) = (size.get()?, display?);
         let surface = Surface { width, height, ratio: display.ratio.get(), theme: display.theme.get() };
-        pending.set_value(Some((plot.get(), surface)));
+        let mut plot = plot.get();
+        plot.iter_mut()
+            .flat_map(|plot| &mut plot.layers)
+            .filter(|_| shares_legend)
+            .for_each(|layer| layer.name = None);
+        pending.set_value(Some((plot, surface, display.magnification.get())));
         timer.write_value().take().iter().for_each(TimeoutHandle::clear);
         if is_in_view.get() {
             request_animation_frame(paint_pending);
@@ -92,7 +102,12 @@ pub fn Chart(
     }
 }
 
-fn paint(canvas: &HtmlCanvasElement, plot: Option<Plot>, surface: Surface) -> Option<Frame> {
+fn paint(
+    canvas: &HtmlCanvasElement,
+    plot: Option<Plot>,
+    surface: Surface,
+    magnification: f64,
+) -> Option<Frame> {
     let [width, height] = [surface.width, surface.height].map(|length| (length * surface.ratio).floor());
     // Setting the size also clears it. The CSS size is a whole number of device pixels, so nothing is resampled.
     canvas.set_width(width as u32);
@@ -100,7 +115,11 @@ fn paint(canvas: &HtmlCanvasElement, plot: Option<Plot>, surface: Surface) -> Op
     let style = web_sys::HtmlElement::style(canvas);
     style.set_property("width", &format!("{}px", width / surface.ratio)).ok()?;
     style.set_property("height", &format!("{}px", height / surface.ratio)).ok()?;
-    Some(plot?.draw(&mut CanvasBackend::with_canvas_object(canvas.clone())?, surface))
+    Some(plot?.draw_magnified(
+        &mut CanvasBackend::with_canvas_object(canvas.clone())?,
+        surface,
+        magnification,
+    ))
 }
 
 struct Observers {

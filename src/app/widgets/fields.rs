@@ -126,3 +126,25 @@ pub fn TextField(
         </label>
     }
 }
+
+/// A slider with a number box, which can reach further than the slider does.
+#[component]
+pub fn Slider(
+    #[prop(into)] label: Signal<String>,
+    /// The slider's least, most and step.
+    scale: (f64, f64, f64),
+    range: RangeInclusive<f64>,
+    #[prop(into)] value: Signal<f64>,
+    #[prop(into)] set: Callback<(f64,)>,
+) -> impl IntoView {
+    let ((least, most, step), label) = (scale, Memo::new(move |_| label.get()));
+    view! {
+        <div class="slider">
+            <span class="aside">{label}<output>{move || typed(value.get(), false)}</output></span>
+            <input type="range" min=least max=most step=step aria-label=label prop:value=value on:input:target=move |event| set.run((event.target().value_as_number(),)) />
+            {move || view! {
+                <NumberField label=format!("Value of {}", label.get()) bare=true whole={step >= 1.0} range=range.clone() value=Signal::derive(move || Some(value.get())) set />
+            }}
+        </div>
+    }
+}

@@ -5,9 +5,11 @@ mod choices;
 mod dialog;
 mod fields;
 mod progress;
+mod table;
 
 pub use chart::{Chart, Pointer};
 pub use choices::{Checkbox, Segmented, Select, options};
 pub use dialog::Dialog;
-pub use fields::{LogSlider, NumberField, TextField};
+pub use fields::{LogSlider, NumberField, Slider, TextField};
 pub use progress::Progress;
+pub use table::Table;

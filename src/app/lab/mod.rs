@@ -1,0 +1,170 @@
+//! The Lab: a playground, studies and lessons, all on simulated data.
+
+mod controls;
+mod lessons;
+mod sketch;
+mod studies;
+mod truth;
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use terrace::analysis::Request;
+use terrace::lab::{Draw, LESSONS, Scenario, Scene};
+use terrace::wording::sentence;
+
+use crate::analysis::Analysis;
+use crate::results::{Evidence, Fit};
+use crate::route::{Route, Tabs};
+use crate::saving::CopyButton;
+use crate::settings::SettingsPanel;
+use crate::shared::Shared;
+use crate::store::Store;
+use crate::study::StudyRun;
+
+/// Browsers limit how often the address may be rewritten.
+const REWRITE_AFTER: Duration = Duration::from_millis(250);
+
+/// A scene, and the data drawn from it.
+#[derive(Clone, Copy)]
+pub struct Stage {
+    scene: RwSignal<Scene>,
+    scenario: Memo<Scenario>,
+    draw: Memo<Shared<Draw>>,
+    problem: RwSignal<Option<String>>,
+}
+
+impl Stage {
+    pub fn new() -> Self {
+        let scene = RwSignal::new(Scene::default());
+        let (scenario, seed) =
+            (Memo::new(move |_| scene.read().scenario.clone()), Memo::new(move |_| scene.read().seed));
+        let draw = Memo::new(move |_| {
+            Shared::new(scenario.read().draw(seed.get().into()).named_by_kind(scenario.read().informative))
+        });
+        Self { scene, scenario, draw, problem: RwSignal::default() }
+    }
+
+    fn edit(self, change: impl FnOnce(&mut Scenario)) {
+        let result = self.scene.write().change_scenario(change);
+        self.problem.set(result.err().map(|error| sentence(&error.to_string())));
+    }
+
+    /// Takes the scene from a link if there is one, and otherwise `usual`.
+    fn open(self, link: &str, usual: Option<Scene>) {
+        let linked = (!link.is_empty()).then(|| Scene::from_link(link)).transpose();
+        self.problem.set(
+            linked
+                .as_ref()
+                .err()
+                .map(|error| sentence(&error.to_string()) + " The usual scene is shown in its place."),
+        );
+        if let Some(scene) = linked.ok().flatten().or(usual) {
+            self.scene.set(scene);
+        }
+    }
+
+    fn analysis(self) -> Analysis {
+        let settings = Signal::derive(move || self.scene.read().settings.clone());
+        let request = Signal::derive(move || {
+            let draw = self.draw.get();
+            Some(Request {
+                settings: settings.get(),
+                ..Request::new(draw.target.clone(), draw.sources.clone())
+            })
+        });
+        let mut analysis = Analysis::new(
+            request,
+            settings,
+            Callback::new(move |settings| self.scene.write().settings = settings),
+        );
+        let truth = Memo::new(move |_| Some(self.draw.read().truth.clone().into()));
+        analysis.truth = truth.into();
+        analysis
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Playground,
+    Studies,
+    Lesson,
+}
+
+#[component]
+pub fn LabScreen(route: Route, store: Store, playground: Stage) -> impl IntoView {
+    let (classroom, run) = (Stage::new(), StudyRun::new());
+    let lesson = Memo::new(move |_| {
+        route
+            .part(1)
+            .strip_prefix("lesson-")?
+            .parse::<usize>()
+            .ok()?
+            .checked_sub(1)
+            .filter(|&k| k < LESSONS.len())
+    });
+    let tab = Memo::new(move |_| match route.part(1).as_str() {
+        _ if lesson.get().is_some() => Tab::Lesson,
+        "studies" => Tab::Studies,
+        _ => Tab::Playground,
+    });
+    let stage = move || if tab.get() == Tab::Lesson { classroom } else { playground };
+    let name = Signal::derive(move || match tab.get() {
+        Tab::Playground => "playground".to_owned(),
+        Tab::Studies => "studies".to_owned(),
+        Tab::Lesson => format!("lesson-{}", lesson.get().unwrap_or(0) + 1),
+    });
+    let path = move || format!("/lab/{}/{}", name.get(), stage().scene.read().to_link());
+    let follow = move || stage().open(&route.part(2), lesson.get().map(|k| LESSONS[k].scene()));
+    untrack(follow);
+    Effect::watch(move || route.part(2), move |_, _, _| follow(), false);
+
+    let timer = StoredValue::new(None::<TimeoutHandle>);
+    let forget_timer =
+        move || timer.try_update_value(Option::take).flatten().iter().for_each(TimeoutHandle::clear);
+    Effect::new(move || {
+        let path = path();
+        forget_timer();
+        timer.set_value(set_timeout_with_handle(move || route.rewrite(&path), REWRITE_AFTER).ok());
+    });
+    on_cleanup(forget_timer);
+    let link = move || {
+        route.rewrite(&path());
+        window().location().href().unwrap_or_default()
+    };
+
+    let links = [("playground", "Playground"), ("studies", "Studies"), ("lesson-1", "Lessons")];
+    let links = links.map(|(name, title)| (name.to_owned(), title, format!("#/lab/{name}"))).to_vec();
+    let current =
+        Signal::derive(move || if tab.get() == Tab::Lesson { "lesson-1".to_owned() } else { name.get() });
+    view! {
+        <div class="subhead">
+            <Tabs label="Parts of the Lab" current links />
+            <CopyButton label="Copy link" text=link />
+        </div>
+        {move || stage().problem.get().map(|problem| view! { <p class="problem banner" role="alert">{problem}</p> })}
+        {move || match tab.get() {
+            Tab::Playground => view! { <Playground stage=playground /> }.into_any(),
+            Tab::Studies => view! { <studies::Studies stage=playground store run /> }.into_any(),
+            Tab::Lesson => view! { <lessons::Lessons stage=classroom route place=Signal::derive(move || lesson.get().unwrap_or(0)) /> }.into_any(),
+        }}
+    }
+}
+
+#[component]
+fn Playground(stage: Stage) -> impl IntoView {
+    let analysis = stage.analysis();
+    view! {
+        <main class="screen" class:stale=move || analysis.is_stale() aria-busy=move || analysis.is_busy().to_string()>
+            <Fit analysis />
+            <controls::ScenarioPanel stage />
+            <SettingsPanel analysis />
+            <Evidence analysis>
+                <sketch::DrawSignal stage />
+                <sketch::PullSource stage analysis />
+                <truth::TrueErrors stage analysis />
+                <truth::Theory stage analysis />
+            </Evidence>
+        </main>
+    }
+}

@@ -1,0 +1,5 @@
+//! Results as text that can leave the page.
+
+mod sheet;
+
+pub use sheet::{Cell, Sheet};
