@@ -14,6 +14,7 @@ mod note;
 mod numbers;
 pub mod series;
 pub mod solve;
+pub mod sparse;
 pub mod transfer;
 pub mod wording;
 #[cfg(feature = "worker")]

@@ -16,6 +16,7 @@ pub const SERIES: Limit = Limit { most: 20_000, what: "series loaded" };
 pub const SOURCES: Limit = Limit { most: 1_000, what: "sources in one fit" };
 pub const BINS: Limit = Limit { most: 1_000_000, what: "target bins" };
 pub const CELLS: Limit = Limit { most: 20_000_000, what: "target bins times sources in one fit" };
+pub const DESIGN_CELLS: Limit = Limit { most: 20_000_000, what: "cells in a regression design" };
 
 /// Squares and their sums stay finite below this size.
 pub const MAGNITUDE: f64 = 1e100;

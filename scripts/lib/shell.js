@@ -77,5 +77,5 @@ export function run(command, args, options) {
  * @returns {string} What it printed, or nothing if it could not run.
  */
 export function output(command, args) {
-  return spawn(command, args, { encoding: "utf8" }).stdout?.toString() ?? "";
+  return spawn(command, args, { encoding: "utf8", maxBuffer: Infinity }).stdout?.toString() ?? "";
 }

@@ -90,6 +90,10 @@ pub(super) fn blend(
     let widening = if prepared.is_constant { 0.0 } else { (prepared.unit * (1.0 + 3.0 / observed)).powi(2) };
     let apart = level.mean.iter().zip(&steps.mean).map(|(signal, step)| (signal - step).powi(2)).sum::<f64>()
         / len as f64;
+    let wanders = apart > WANDERING * typical(&prepared.variance, &prepared.y);
+    if !wanders {
+        steps = level.clone();
+    }
     for curve in [&mut level, &mut steps] {
         curve.mean.iter_mut().for_each(|mean| {
             *mean = prepared.centre + if prepared.is_constant { 0.0 } else { prepared.unit * *mean }
@@ -118,7 +122,7 @@ pub(super) fn blend(
         sources: borrowed(prepared, by_source, alone),
         relation: relation.map_or(Relation::Alone, |(relation, _)| relation),
         alone,
-        wanders: apart > WANDERING * typical(&prepared.variance, &prepared.y),
+        wanders,
         notes,
     }
 }

@@ -13,6 +13,7 @@ mod saving;
 mod settings;
 mod shared;
 mod shell;
+mod sparse;
 mod store;
 mod study;
 mod widgets;

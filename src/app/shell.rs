@@ -5,16 +5,17 @@ use crate::estimate::EstimateScreen;
 use crate::lab::{LabScreen, Stage};
 use crate::loading::{Loader, Offered, pasted, picked};
 use crate::route::{Route, Tabs};
+use crate::sparse::{Regression, SparseScreen};
 use crate::store::Store;
 
-const SCREENS: [(&str, &str); 2] = [("", "Estimate"), ("lab", "Lab")];
+const SCREENS: [(&str, &str); 3] = [("", "Estimate"), ("lab", "Lab"), ("sparse", "Sparse")];
 
 #[component]
 pub fn Shell() -> impl IntoView {
     provide_context(Display::watch());
     let store = Store::new();
     let loader = Loader::new(store);
-    let (route, playground) = (Route::watch(), Stage::new());
+    let (route, playground, regression) = (Route::watch(), Stage::new(), Regression::new(store));
     let screen = Memo::new(move |_| {
         Some(route.part(0)).filter(|name| SCREENS.iter().any(|(known, _)| known == name)).unwrap_or_default()
     });
@@ -34,11 +35,17 @@ pub fn Shell() -> impl IntoView {
         </header>
         {move || match screen.get().as_str() {
             "lab" => view! { <LabScreen route store playground /> }.into_any(),
+            "sparse" => view! { <SparseScreen route regression /> }.into_any(),
             _ => view! { <EstimateScreen store loader /> }.into_any(),
         }}
         <DropTarget add=move |files| {
-            route.go("/");
-            loader.add(files);
+            if screen.get() == "sparse" {
+                route.go("/sparse");
+                regression.load(files);
+            } else {
+                route.go("/");
+                loader.add(files);
+            }
         } />
     }
 }

@@ -104,21 +104,30 @@ pub fn residuals(panel: &PanelView, residuals: Numbers, span: Range<f64>) -> Plo
 }
 
 pub fn held_out_errors(check: &Check) -> Plot {
-    let rows = || check.rows.iter().zip((0..).map(|row| f64::from(row) + 0.5));
-    let bars = rows().map(|(own, row)| Cell {
-        x: (own.error - own.margin).max(0.0)..own.error + own.margin,
+    let rows: Vec<_> = check.rows.iter().map(|row| (row.name.clone(), row.error, row.margin)).collect();
+    let baseline = check
+        .rows
+        .get(1)
+        .map(|row| Mark::Vertical(row.error).inked(Ink::Muted).dashed(true).named("Without sources"));
+    errors_with_bars(&rows, baseline.into_iter().collect())
+}
+
+/// Rows of a name, an error and its margin, over `layers`. The first stands out.
+pub(super) fn errors_with_bars(rows: &[(String, f64, f64)], mut layers: Vec<Layer>) -> Plot {
+    let placed = || rows.iter().zip((0..).map(|row| f64::from(row) + 0.5));
+    let bars = placed().map(|((_, error, margin), row)| Cell {
+        x: (error - margin).max(0.0)..error + margin,
         y: row - 0.06..row + 0.06,
         strength: 1.0,
     });
-    let dots: Vec<(f64, f64)> = rows().map(|(own, row)| (own.error, row)).collect();
+    let dots = || placed().map(|((_, error, _), row)| (*error, row));
+    layers.push(Mark::Cells(bars.collect()).inked(Ink::Faint));
+    layers.push(Mark::Scatter(dots().skip(1).collect(), Shape::Disc).inked(Ink::Muted).sized(4.0));
+    layers.push(Mark::Scatter(dots().take(1).collect(), Shape::Disc).inked(Ink::Accent).sized(5.0));
+    let names = rows.iter().map(|(name, ..)| name.clone()).collect();
     Plot {
         x: Axis::new(Ticks::Linear, "Held-out mean squared error"),
-        y: Axis::new(Ticks::Names(check.rows.iter().map(|row| row.name.clone()).collect()), ""),
-        layers: vec![
-            Mark::Vertical(dots[1].0).inked(Ink::Muted).dashed(true).named("Without sources"),
-            Mark::Cells(bars.collect()).inked(Ink::Faint),
-            Mark::Scatter(dots[1..].to_vec(), Shape::Disc).inked(Ink::Muted).sized(4.0),
-            Mark::Scatter(dots[..1].to_vec(), Shape::Disc).inked(Ink::Accent).sized(5.0),
-        ],
+        y: Axis::new(Ticks::Names(names), ""),
+        layers,
     }
 }

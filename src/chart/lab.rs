@@ -17,6 +17,13 @@ pub fn styles(experiment: &Experiment) -> Vec<(Ink, bool)> {
     };
     match experiment {
         Experiment::Transfer(_, contenders) => contenders.iter().map(style).collect(),
+        Experiment::Sparse(_) => vec![
+            (Ink::Accent, false),
+            (Ink::Series(1), false),
+            (Ink::Series(2), false),
+            (Ink::Series(0), true),
+            (Ink::Series(3), true),
+        ],
     }
 }
 
@@ -31,8 +38,11 @@ pub fn losses(sweep: &Sweep, summaries: &[Summary]) -> Plot {
         .take(1)
         .flat_map(|(_, experiment)| experiment.names().into_iter().zip(styles(experiment)));
     let layers = estimators.enumerate().flat_map(|(k, (name, (ink, is_dashed)))| {
-        let mut means: Vec<(f64, f64)> =
-            summaries.iter().map(|summary| (summary.value, summary.means[k])).collect();
+        let mut means: Vec<(f64, f64)> = summaries
+            .iter()
+            .map(|summary| (summary.value, summary.means[k]))
+            .filter(|(_, mean)| !mean.is_nan())
+            .collect();
         means.sort_by(|a, b| a.0.total_cmp(&b.0));
         let bar = |summary: &Summary| {
             let (mean, error) = (summary.means[k], summary.standard_errors[k]);
@@ -44,7 +54,9 @@ pub fn losses(sweep: &Sweep, summaries: &[Summary]) -> Plot {
             1.4
         });
         [
-            Mark::Cells(summaries.iter().map(bar).collect()).inked(ink).unframed(),
+            Mark::Cells(summaries.iter().filter(|summary| !summary.means[k].is_nan()).map(bar).collect())
+                .inked(ink)
+                .unframed(),
             Mark::Scatter(means, Shape::Disc).inked(ink).sized(2.0),
             line.dashed(is_dashed).named(name),
         ]
@@ -52,7 +64,7 @@ pub fn losses(sweep: &Sweep, summaries: &[Summary]) -> Plot {
     let ticks = if values.iter().all(|value| value.fract() == 0.0) { Ticks::Whole } else { Ticks::Linear };
     Plot {
         x: Axis::new(ticks, &sweep.setting).over(span.start - margin..span.end + margin),
-        y: Axis::new(Ticks::Log, "Mean loss"),
+        y: Axis::new(Ticks::Log, sweep.points.first().map_or("", |(_, experiment)| experiment.loss())),
         layers: layers.collect(),
     }
 }

@@ -7,6 +7,7 @@ pub mod lab;
 mod marks;
 mod pen;
 mod plot;
+pub mod sparse;
 mod theme;
 mod ticks;
 

@@ -25,6 +25,14 @@ extern "C" {
     fn tag(value: &JsValue) -> String;
 }
 
+#[wasm_bindgen(
+    inline_js = "export const holdsOnlyNumbers = (list) => list.every((item) => typeof item === 'number');"
+)]
+extern "C" {
+    #[wasm_bindgen(js_name = holdsOnlyNumbers)]
+    fn holds_only_numbers(list: &JsValue) -> bool;
+}
+
 pub fn must_be(name: &str, wanted: &str, found: &JsValue) -> JsError {
     let found = match (found.as_f64(), found.as_string()) {
         (Some(number), _) => number.to_string(),
@@ -60,22 +68,41 @@ pub fn list<'a>(value: &'a JsValue, name: &str) -> Result<&'a Array, JsError> {
     if Array::is_array(value) { Ok(value.unchecked_ref()) } else { Err(must_be(name, "an array", value)) }
 }
 
-pub fn numbers(value: &JsValue, name: &str) -> Result<Vec<f64>, JsError> {
-    if !is_list(value) {
-        return Err(must_be(name, "an array of numbers", value));
+fn length_of(value: &JsValue, name: &str) -> Result<usize, JsError> {
+    if is_list(value) {
+        Ok(value.unchecked_ref::<Array>().length() as usize)
+    } else {
+        Err(must_be(name, "an array of numbers", value))
     }
-    let items: &Array = value.unchecked_ref();
-    VALUES.check(items.length().into()).map_err(|error| JsError::new(&format!("{name}: {error}")))?;
-    if is_typed_array(value) {
+}
+
+/// Returns the array's length, and copies it only if that is the length of `into`.
+pub fn copy_numbers(value: &JsValue, name: &str, into: &mut [f64]) -> Result<usize, JsError> {
+    let length = length_of(value, name)?;
+    if length != into.len() {
+        return Ok(length);
+    }
+    // One look at a whole plain array is far quicker than one call for each element.
+    if is_typed_array(value) || holds_only_numbers(value) {
         // The copy converts from any type of element.
-        return Ok(value.unchecked_ref::<Float64Array>().to_vec());
+        value.unchecked_ref::<Float64Array>().copy_to(into);
+        return Ok(length);
     }
-    let read = |(i, item): (usize, JsValue)| match item.as_f64() {
-        Some(number) => Ok(number),
-        None if item.is_null_or_undefined() => Ok(f64::NAN),
-        None => Err(must_be(&format!("{name}[{i}]"), "a number or null", &item)),
-    };
-    items.iter().enumerate().map(read).collect()
+    for (i, (slot, item)) in into.iter_mut().zip(value.unchecked_ref::<Array>().iter()).enumerate() {
+        *slot = match item.as_f64() {
+            Some(number) => number,
+            None if item.is_null_or_undefined() => f64::NAN,
+            None => return Err(must_be(&format!("{name}[{i}]"), "a number or null", &item)),
+        };
+    }
+    Ok(length)
+}
+
+pub fn numbers(value: &JsValue, name: &str) -> Result<Vec<f64>, JsError> {
+    let length = length_of(value, name)?;
+    VALUES.check(length as u64).map_err(|error| JsError::new(&format!("{name}: {error}")))?;
+    let mut values = vec![0.0; length];
+    copy_numbers(value, name, &mut values).map(|_| values)
 }
 
 /// A series, or bare values that get `default_name`.

@@ -4,6 +4,7 @@ mod arguments;
 mod estimate;
 mod lab;
 mod solvers;
+mod sparse;
 mod table;
 
 use serde::Serialize;

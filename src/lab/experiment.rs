@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{LabError, Scenario};
 use crate::analysis::{self, Borrow, Estimator, Request, Session};
 use crate::solve::Penalty;
+use crate::sparse::{Method, Simulation};
 use crate::transfer::{Pooling, Scale, best_subset};
 
 /// An estimator in a study. The paper's take the sources as they are, unscaled.
@@ -31,6 +32,7 @@ pub enum Contender {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Experiment {
     Transfer(Scenario, Vec<Contender>),
+    Sparse(Simulation),
 }
 
 impl Contender {
@@ -81,12 +83,19 @@ impl Experiment {
     pub fn names(&self) -> Vec<String> {
         match self {
             Self::Transfer(_, contenders) => contenders.iter().map(|contender| contender.name()).collect(),
+            Self::Sparse(_) => Method::ALL.map(|method| method.name().to_owned()).to_vec(),
         }
+    }
+
+    /// What a trial measures.
+    pub fn loss(&self) -> &'static str {
+        if matches!(self, Self::Sparse(_)) { "Relative error" } else { "Mean squared error" }
     }
 
     pub fn check(&self) -> Result<(), LabError> {
         match self {
             Self::Transfer(scenario, _) => scenario.check(),
+            Self::Sparse(design) => Ok(design.check()?),
         }
     }
 
@@ -95,6 +104,7 @@ impl Experiment {
         self.check()?;
         match self {
             Self::Transfer(scenario, contenders) => transfer_trial(scenario, contenders, seed),
+            Self::Sparse(design) => Ok(design.trial(seed)?),
         }
     }
 }

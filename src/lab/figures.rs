@@ -4,6 +4,7 @@ use super::{
     Contender, Deviations, Experiment, LabError, Lengths, Placement, Scenario, Setting, Shape, Sweep,
 };
 use crate::solve::Penalty;
+use crate::sparse::{Knob, Simulation};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Figure {
@@ -24,6 +25,19 @@ impl Sweep {
     ) -> Result<Self, LabError> {
         values.iter().try_for_each(|&value| setting.check(value))?;
         Ok(Self::unchecked(scenario, setting, values, contenders))
+    }
+
+    pub fn sparse(design: &Simulation, knob: Knob, values: &[f64]) -> Self {
+        let point = |&value: &f64| {
+            let mut design = *design;
+            knob.set(&mut design, value);
+            (knob.of(&design), Experiment::Sparse(design))
+        };
+        Self {
+            title: knob.about().0.to_owned(),
+            setting: knob.about().0.to_owned(),
+            points: values.iter().map(point).collect(),
+        }
     }
 
     fn unchecked(scenario: &Scenario, setting: Setting, values: &[f64], contenders: &[Contender]) -> Self {

@@ -36,6 +36,8 @@ pub enum LabError {
     NewerLink,
     #[error(transparent)]
     Analysis(#[from] AnalysisError),
+    #[error(transparent)]
+    Sparse(#[from] crate::sparse::SparseError),
 }
 
 pub(crate) fn within(name: &'static str, value: f64, least: f64, most: f64) -> Result<(), LabError> {

@@ -144,7 +144,10 @@ impl Results {
             Some(Summary {
                 value: *value,
                 trials: outcomes.count(),
-                means: columns.iter().map(|column| column.mean).collect(),
+                means: columns
+                    .iter()
+                    .map(|column| if column.weight > 0.0 { column.mean } else { f64::NAN })
+                    .collect(),
                 standard_errors,
                 right,
             })

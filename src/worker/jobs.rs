@@ -5,8 +5,9 @@ use web_sys::Blob;
 
 use super::Job;
 use crate::analysis::{AdaptiveView, Check, ReportUpdate, Request};
-use crate::import::ReadOptions;
+use crate::import::{ReadOptions, Records};
 use crate::lab::{Batch, TestError};
+use crate::sparse::{MethodError, SparseReport, SparseRequest, rates::Setup};
 use crate::workspace::Contents;
 
 #[derive(Serialize, Deserialize)]
@@ -64,4 +65,44 @@ pub struct ImportJob {
 impl Job for ImportJob {
     type Output = Contents;
     const WORKER: &str = "importer";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SparseJob(pub SparseRequest);
+
+impl Job for SparseJob {
+    type Output = SparseReport;
+    const WORKER: &str = "analyst/sparse";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct MethodErrorsJob(pub SparseRequest);
+
+impl Job for MethodErrorsJob {
+    type Output = Vec<MethodError>;
+    const WORKER: &str = "analyst/method-errors";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LocationJob(pub Setup);
+
+impl Job for LocationJob {
+    type Output = Option<f64>;
+    const WORKER: &str = "analyst/location";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RecordsJob(#[serde(with = "serde_wasm_bindgen::preserve")] pub Blob);
+
+impl Job for RecordsJob {
+    type Output = Records;
+    const WORKER: &str = "importer/records";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LabelsJob(#[serde(with = "serde_wasm_bindgen::preserve")] pub Blob);
+
+impl Job for LabelsJob {
+    type Output = Vec<Vec<String>>;
+    const WORKER: &str = "importer/labels";
 }

@@ -11,6 +11,7 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use crate::analysis::{AnalysisError, Progress};
 use crate::lab::LabError;
+use crate::sparse::SparseError;
 pub use jobs::*;
 pub use wire::Wire;
 
@@ -57,6 +58,12 @@ impl Failure {
 
 impl From<LabError> for Failure {
     fn from(error: LabError) -> Self {
+        Self::new(Cause::Settings, error)
+    }
+}
+
+impl From<SparseError> for Failure {
+    fn from(error: SparseError) -> Self {
         Self::new(Cause::Settings, error)
     }
 }

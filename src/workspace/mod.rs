@@ -13,6 +13,7 @@ use crate::analysis::{Borrow, Estimator, Lambda, Request, Settings, Threshold};
 use crate::limits::{self, OverLimit};
 use crate::series::{Framing, Transform};
 use crate::solve::Penalty;
+use crate::sparse::SparseRequest;
 pub use examples::Example;
 pub use files::{Contents, DataFile, Entry, Origin, Overview};
 pub use listing::{Item, Listing};
@@ -27,6 +28,8 @@ pub struct Workspace {
     pub data: Arc<Data>,
     pub framing: Framing,
     pub settings: Settings,
+    /// The Sparse screen's data and settings.
+    pub sparse: Arc<SparseRequest>,
 }
 
 /// The files, and the part that each series plays. What the user has not chosen follows a default.
@@ -55,13 +58,23 @@ impl Default for Workspace {
     fn default() -> Self {
         let overlays = vec![Estimator { borrow: Borrow::None, penalty: Penalty::L1 }];
         let framing = Framing { trim: true, ..Framing::default() };
-        Self { data: Arc::default(), framing, settings: Settings { overlays, ..Settings::default() } }
+        Self {
+            data: Arc::default(),
+            sparse: Arc::default(),
+            framing,
+            settings: Settings { overlays, ..Settings::default() },
+        }
     }
 }
 
 impl Workspace {
     pub fn is_example(&self) -> bool {
         self.data.files.iter().any(|file| matches!(file.origin, Origin::Example { .. }))
+    }
+
+    /// Takes the Estimate screen's data and settings from `other`.
+    pub fn start_from(&mut self, other: Self) {
+        *self = Self { sparse: self.sparse.clone(), ..other };
     }
 
     /// Changes the data, and keeps the settings true to it.
@@ -97,7 +110,10 @@ impl Workspace {
     /// Adds files, in an example's place. One with the id of a loaded file replaces it.
     /// Returns those that would pass a limit, which are left out.
     pub fn add_files(&mut self, files: Vec<DataFile>) -> Vec<(DataFile, OverLimit)> {
-        let mut grown = if self.is_example() { Self::default() } else { self.clone() };
+        let mut grown = self.clone();
+        if self.is_example() {
+            grown.start_from(Self::default());
+        }
         let mut refused = Vec::new();
         grown.change_data(|data| {
             refused.extend(

@@ -8,6 +8,7 @@ mod posterior;
 mod published;
 mod session;
 mod solvers;
+mod sparse;
 mod support;
 mod transforms;
 mod tuning;

@@ -5,17 +5,12 @@ use terrace::Note;
 use terrace::wording::{counted, grouped, listed};
 use terrace::workspace::{ColumnChoice, DataFile, Example, Origin, Workspace};
 
-use crate::loading::{Attempt, Loader, Refusal, picked};
+use crate::loading::{Attempt, Loader, Refusal};
 use crate::store::Store;
-use crate::widgets::{Progress, Select};
+use crate::widgets::{FilePicker, Progress, Select};
 
 #[component]
 pub fn Files(store: Store, loader: Loader) -> impl IntoView {
-    let pick = move |input: web_sys::HtmlInputElement| {
-        input.files().iter().for_each(|files| loader.add(picked(files)));
-        // Otherwise the same file could not be picked twice in a row.
-        input.set_value("");
-    };
     let refusal = move |Refusal { attempt, message }| {
         let is_loaded = store.data.read_untracked().files.iter().any(|file| file.id == attempt.id);
         view! {
@@ -34,11 +29,7 @@ pub fn Files(store: Store, loader: Loader) -> impl IntoView {
     view! {
         <div class="group">
             <h2>"Data"</h2>
-            <label class="picker">
-                <input class="unseen" type="file" multiple on:change:target=move |event| pick(event.target()) />
-                <strong>"Add files"</strong>
-                <span>"or drop or paste them here. They never leave this browser."</span>
-            </label>
+            <FilePicker title="Add files" hint="or drop or paste them here. They never leave this browser." multiple=true add=move |files| loader.add(files) />
             <Progress activity=loader.link.activity doing=reading cancel=move || loader.cancel() />
             {move || loader.refusals.get().into_iter().map(refusal).collect_view()}
             <Show when=move || has_own_files.get() fallback=move || view! { <Examples store /> }>
@@ -70,7 +61,7 @@ fn Examples(store: Store) -> impl IntoView {
         Origin::Read(_) => None,
     };
     let set = move |example: Option<Example>| {
-        example.into_iter().for_each(|example| store.edit(|workspace| *workspace = example.open()))
+        example.into_iter().for_each(|example| store.edit(|workspace| workspace.start_from(example.open())))
     };
     view! {
         <Select label="Example" options value=open set />
@@ -110,7 +101,7 @@ fn FileList(store: Store, loader: Loader) -> impl IntoView {
         <details class="files" open=move || is_short.get()>
             <summary>{summary}</summary>
             <ul>{move || store.data.get().files.iter().cloned().map(row).collect_view()}</ul>
-            <button class="quiet" hidden=move || store.data.read().files.len() == 1 on:click=move |_| store.edit(|workspace| *workspace = Workspace::default())>"Remove all"</button>
+            <button class="quiet" hidden=move || store.data.read().files.len() == 1 on:click=move |_| store.edit(|workspace| workspace.start_from(Workspace::default()))>"Remove all"</button>
         </details>
     }
 }

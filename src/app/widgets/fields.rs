@@ -115,7 +115,7 @@ pub fn LogSlider(
 
 #[component]
 pub fn TextField(
-    label: &'static str,
+    #[prop(into)] label: String,
     #[prop(into)] value: Signal<String>,
     #[prop(into)] set: Callback<(String,)>,
 ) -> impl IntoView {

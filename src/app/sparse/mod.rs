@@ -1,0 +1,103 @@
+//! The Sparse screen: a grouped design in, a map of coefficients out.
+
+mod data;
+mod iterations;
+mod rates;
+mod results;
+mod study;
+
+use leptos::prelude::*;
+use terrace::sparse::{SparseReport, SparseRequest};
+use terrace::worker::{LabelsJob, RecordsJob, SparseJob};
+
+use crate::link::{Activity, Link};
+use crate::loading::Offered;
+use crate::route::{Route, Tabs};
+use crate::shared::Shared;
+use crate::store::Store;
+use crate::study::StudyRun;
+
+/// The screen's data, and the files on their way to it.
+#[derive(Clone, Copy)]
+pub struct Regression {
+    store: Store,
+    request: Memo<SparseRequest>,
+    records: Link<RecordsJob>,
+    labels: Link<LabelsJob>,
+    refusal: RwSignal<Option<String>>,
+}
+
+impl Regression {
+    pub fn new(store: Store) -> Self {
+        let request = Memo::new(move |_| store.with(|workspace| (*workspace.sparse).clone()));
+        Self { store, request, records: Link::new(), labels: Link::new(), refusal: RwSignal::default() }
+    }
+
+    fn edit(self, change: impl FnOnce(&mut SparseRequest)) {
+        self.store.edit(|workspace| change(std::sync::Arc::make_mut(&mut workspace.sparse)));
+    }
+
+    /// Reads the first of `files` as the table.
+    pub fn load(self, files: Vec<Offered>) {
+        let Some((name, file)) = files.into_iter().next() else { return };
+        self.records.send(RecordsJob(file), move |result| {
+            self.records.stop(Activity::Idle);
+            self.refusal.set(
+                result.as_ref().err().map(|failure| format!("{name} was not loaded. {}", failure.message)),
+            );
+            if let Ok(records) = result {
+                self.edit(|request| request.load(name, records));
+            }
+        });
+    }
+}
+
+#[component]
+pub fn SparseScreen(route: Route, regression: Regression) -> impl IntoView {
+    let (tab, run) = (Memo::new(move |_| route.part(1)), StudyRun::new());
+    let links = [("", "Fit"), ("study", "Study"), ("rates", "Rates")]
+        .map(|(name, title)| (name.to_owned(), title, format!("#/sparse/{name}")));
+    view! {
+        <div class="subhead"><Tabs label="Parts of the Sparse screen" current=tab links=links.to_vec() /></div>
+        {move || match tab.get().as_str() {
+            "study" => view! { <study::SparseStudy regression run /> }.into_any(),
+            "rates" => view! { <rates::Rates /> }.into_any(),
+            _ => view! { <FitTab regression /> }.into_any(),
+        }}
+    }
+}
+
+#[component]
+fn FitTab(regression: Regression) -> impl IntoView {
+    let (link, report, problem) =
+        (Link::<SparseJob>::new(), RwSignal::new(None::<Shared<SparseReport>>), RwSignal::new(None));
+    Effect::new(move || {
+        link.drop_long_job();
+        link.send(SparseJob(regression.request.get()), move |result| {
+            problem.set(result.as_ref().err().map(|failure| failure.message.clone()));
+            result.into_iter().for_each(|fresh| report.set(Some(Shared::new(fresh))));
+        });
+    });
+    let is_busy = move || {
+        [link.activity, regression.records.activity, regression.labels.activity]
+            .iter()
+            .any(|activity| matches!(*activity.read(), Activity::Working(_)))
+    };
+    let is_stale = move || problem.read().is_some() || *link.activity.read() == Activity::Cancelled;
+    view! {
+        <main class="screen two" class:stale=is_stale aria-busy=move || is_busy().to_string()>
+            <data::SparsePanel regression report />
+            <results::Results regression report problem link />
+        </main>
+    }
+}
+
+/// What a reader must know before comparing anything here with the paper.
+#[component]
+fn Provenance() -> impl IntoView {
+    view! {
+        <p class="aside provenance">
+            "After Li, Zhang and Yin, and the adaptive follow-up by Zhang, Li, Liu and Yin. Our copy of the first paper lacks its formulas. So DSIHT's rank rule, the sums in the rates and two of the rates are our reconstructions, and DSIHT's refit and its constant are our own, as is the averaged method. Nothing here reproduces that paper's figures."
+        </p>
+    }
+}
