@@ -3,6 +3,7 @@
 //! With `n` values, missing ones included, both fits minimise
 //! `(1/(2n)) Σ w_i (y_i − θ_i)² + λ · penalty(θ)`, the scaling of Wang and Yu.
 
+mod contacts;
 mod drift;
 mod fusion;
 mod fusion_cv;
@@ -12,6 +13,7 @@ pub mod noise;
 mod observed;
 pub mod posterior;
 mod potts;
+mod potts_lanes;
 mod potts_path;
 mod steps;
 mod taut_string;
@@ -62,7 +64,7 @@ pub enum SolveError {
     MinLength,
 }
 
-/// The l1 fit: the penalty is `Σ |θ_{i+1} − θ_i|`. Linear time on every input.
+/// The l1 fit: the penalty is `Σ |θ_{i+1} − θ_i|`. Near linear time on every input.
 ///
 /// NaN is a missing value. Through a gap the fit keeps the level before it.
 ///

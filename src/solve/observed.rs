@@ -82,21 +82,23 @@ pub struct Observed {
 impl Observed {
     /// NaN, as a value or as a weight, marks a missing value.
     pub fn new(y: &[f64], weights: Option<&[f64]>) -> Result<Self, SolveError> {
-        if let Some(index) = y.iter().position(|value| value.abs() > MAGNITUDE) {
+        let (is_whole, (lowest, highest)) = survey(y);
+        if lowest < -MAGNITUDE || highest > MAGNITUDE {
+            let index = y.iter().position(|value| value.abs() > MAGNITUDE).unwrap_or(0);
             return Err(SolveError::Value { index, value: y[index] });
         }
-        let w = weights.map_or_else(|| vec![1.0; y.len()], <[f64]>::to_vec);
-        if w.len() != y.len() {
-            return Err(SolveError::WeightCount { weights: w.len(), values: y.len() });
+        let given = weights.unwrap_or_default();
+        if weights.is_some() && given.len() != y.len() {
+            return Err(SolveError::WeightCount { weights: given.len(), values: y.len() });
         }
         if let Some(index) =
-            w.iter().position(|&weight| !weight.is_nan() && !(0.0..=HEAVIEST).contains(&weight))
+            given.iter().position(|&weight| !weight.is_nan() && !(0.0..=HEAVIEST).contains(&weight))
         {
-            return Err(SolveError::Weight { index, weight: w[index] });
+            return Err(SolveError::Weight { index, weight: given[index] });
         }
-        let counts = |i: &usize| !y[*i].is_nan() && w[*i] > 0.0;
-        let positions: Option<Vec<usize>> =
-            (!(0..y.len()).all(|i| counts(&i))).then(|| (0..y.len()).filter(counts).collect());
+        let w = weights.map_or_else(|| vec![1.0; y.len()], <[f64]>::to_vec);
+        let positions: Option<Vec<usize>> = (!(is_whole && given.iter().all(|&weight| weight > 0.0)))
+            .then(|| (0..y.len()).filter(|&i| !y[i].is_nan() && w[i] > 0.0).collect());
         let (mut values, w): (Vec<f64>, Vec<f64>) = match &positions {
             Some(kept) => kept.iter().map(|&i| (y[i], w[i])).unzip(),
             None => (y.to_vec(), w),
@@ -104,9 +106,11 @@ impl Observed {
         if values.is_empty() {
             return Err(SolveError::NoValues);
         }
-        let (lowest, highest) = bounds(&values);
+        let (lowest, highest) = if positions.is_some() { survey(&values).1 } else { (lowest, highest) };
         let centre = centre_of(lowest, highest);
-        values.iter_mut().for_each(|value| *value -= centre);
+        if centre != 0.0 {
+            values.iter_mut().for_each(|value| *value -= centre);
+        }
         let points = Points { y: values, w, bounds: (lowest - centre, highest - centre) };
         Ok(Self { len: y.len(), centre, positions, points })
     }
@@ -145,8 +149,20 @@ fn centre_of(lowest: f64, highest: f64) -> f64 {
     if (1.0..=2.0).contains(&(far / near)) { near } else { 0.0 }
 }
 
-fn bounds(values: &[f64]) -> (f64, f64) {
-    values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &value| {
-        (if value < low { value } else { low }, if value > high { value } else { high })
-    })
+/// Whether no value is missing, and the lowest and highest of the others. Lanes let it be vectorised.
+fn survey(values: &[f64]) -> (bool, (f64, f64)) {
+    let (mut lows, mut highs, mut sums) = ([f64::INFINITY; 4], [f64::NEG_INFINITY; 4], [0.0; 4]);
+    let mut take = |chunk: &[f64]| {
+        for (lane, &value) in chunk.iter().enumerate() {
+            lows[lane] = if lows[lane] > value { value } else { lows[lane] };
+            highs[lane] = if highs[lane] < value { value } else { highs[lane] };
+            sums[lane] += value;
+        }
+    };
+    let (chunks, rest) = values.as_chunks::<4>();
+    chunks.iter().for_each(|chunk| take(chunk));
+    take(rest);
+    let bounds =
+        (lows.into_iter().fold(f64::INFINITY, f64::min), highs.into_iter().fold(f64::NEG_INFINITY, f64::max));
+    (!sums.iter().any(|sum| sum.is_nan()), bounds)
 }

@@ -6,7 +6,7 @@
 
 use super::observed::{FOLDS, HeldOut, Points, Run};
 use super::tuner::Boundary;
-use super::{noise, potts};
+use super::{noise, potts, potts_lanes};
 
 const GRID: usize = 100;
 
@@ -27,13 +27,19 @@ fn sweep<T: Copy>(
     min_length: usize,
     mut measure: impl FnMut(&[Run]) -> T,
 ) -> Vec<T> {
+    // The low prices each have a solution of their own, but short segments.
+    let mut lowest = Vec::new();
+    for batch in prices[1..].as_rchunks().1.iter().rev().filter(|_| min_length == 1) {
+        let Some(fits) = potts_lanes::solve(points, batch) else { break };
+        lowest.extend(fits.rev().map(|runs| measure(&runs)));
+    }
     let mut solve = |k: usize| {
         let runs = potts::solve(points, prices[k], min_length);
         (k, runs.len(), measure(&runs))
     };
     let mut left = solve(0);
     let mut results = vec![left.2];
-    let mut pending = vec![solve(prices.len() - 1)];
+    let mut pending = vec![solve(prices.len() - 1 - lowest.len())];
     while let Some(&right) = pending.last() {
         if right.1 == left.1 || right.0 <= left.0 + 1 {
             results.resize(right.0 + 1, right.2);
@@ -43,6 +49,7 @@ fn sweep<T: Copy>(
             pending.push(solve(left.0.midpoint(right.0)));
         }
     }
+    results.extend(lowest.into_iter().rev());
     results
 }
 

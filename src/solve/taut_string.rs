@@ -1,8 +1,9 @@
 //! The l1 fit, as the slope of the shortest path through a tube around the running sum.
 //!
-//! From the last point where the path is settled, one chain of edges follows the tube's ceiling and
-//! one its floor. Each point joins and leaves each chain once, so the time is linear on any input.
+//! Where corners are few, `contacts` finds them from the top down. Where they are many, one chain of edges
+//! follows the tube's ceiling and one its floor, and each point joins and leaves each chain once.
 
+use super::contacts::Tube;
 use super::observed::{Points, Run};
 
 /// Levels closer than this, relative to the sums behind them, differ only by rounding.
@@ -10,9 +11,9 @@ const ROUNDING: f64 = 2e-14;
 
 /// Where the path touches the ceiling (1) or the floor (-1), or ends between them (0).
 #[derive(Clone, Copy)]
-struct Corner {
-    end: usize,
-    side: i8,
+pub(super) struct Corner {
+    pub end: usize,
+    pub side: i8,
 }
 
 #[derive(Clone, Copy)]
@@ -73,52 +74,41 @@ impl<const SIDE: i8> Chain<SIDE> {
 
 /// Minimises `½ Σ w (y − θ)² + price · Σ |θ_{i+1} − θ_i|`.
 pub(super) fn solve(points: &Points, price: f64) -> Vec<Run> {
-    let count = points.len();
     if price == 0.0 {
         return points.y.iter().enumerate().map(|(i, &level)| Run { end: i + 1, level }).collect();
     }
-    let (mean, flat_from) = flat_fit(points);
-    if price >= flat_from {
-        return vec![Run { end: count, level: mean }];
-    }
+    // Far above the price at which the fit is flat, sums of it would overflow.
+    let price = price.min(1e200);
+    let tube = Tube::new(points, price);
+    runs_between(&tube.corners(), &tube, points.bounds, price)
+}
+
+/// Adds the corners after `from`, up to `to`, in linear time.
+pub(super) fn follow(points: &Points, price: f64, from: Corner, to: Corner, settled: &mut Vec<Corner>) {
     let (mut ceiling, mut floor) = (Chain::<1>::default(), Chain::<-1>::default());
-    let mut settled = Vec::new();
-    for (i, (y, w)) in points.pairs().enumerate() {
-        // The tube opens after the first point and closes at the last.
-        let widening = price * (f64::from(i == 0) - f64::from(i + 1 == count));
-        ceiling.extend(Edge { end: i + 1, run: w, rise: w * y + widening });
-        floor.extend(Edge { end: i + 1, run: w, rise: w * y - widening });
-        ceiling.wrap_around(&mut floor, &mut settled);
-        floor.wrap_around(&mut ceiling, &mut settled);
+    for (i, (y, w)) in points.pairs().enumerate().take(to.end).skip(from.end) {
+        // The tube opens from the first corner and closes to the last.
+        let (opens, closes) = (i8::from(i == from.end), i8::from(i + 1 == to.end));
+        let widening = |side: i8| price * f64::from(opens * (side - from.side) + closes * (to.side - side));
+        ceiling.extend(Edge { end: i + 1, run: w, rise: w * y + widening(1) });
+        floor.extend(Edge { end: i + 1, run: w, rise: w * y + widening(-1) });
+        ceiling.wrap_around(&mut floor, settled);
+        floor.wrap_around(&mut ceiling, settled);
     }
     let (above, below) = (&ceiling.edges[ceiling.first..], &floor.edges[floor.first..]);
     let (rest, side) = if above.len() > below.len() { (above, 1) } else { (below, -1) };
-    settled.extend(
-        rest.iter().map(|edge| Corner { end: edge.end, side: if edge.end == count { 0 } else { side } }),
-    );
-    runs_between(&settled, points, price)
+    settled
+        .extend(rest.iter().map(|edge| if edge.end == to.end { to } else { Corner { end: edge.end, side } }));
 }
 
-/// The weighted mean, and the least price at which it is the fit.
-fn flat_fit(points: &Points) -> (f64, f64) {
-    let (weight, sum) = points.sums(0, points.len());
-    let mean = sum / weight;
-    let (_, farthest) =
-        points.pairs().take(points.len() - 1).fold((0.0, 0.0), |(drift, farthest), (y, w)| {
-            let drift: f64 = drift + w * (y - mean);
-            (drift, if drift.abs() > farthest { drift.abs() } else { farthest })
-        });
-    (mean, farthest)
-}
-
-/// Each level is summed afresh from its points, so that the chains' rounding does not reach it.
-fn runs_between(corners: &[Corner], points: &Points, price: f64) -> Vec<Run> {
+/// Each level is summed afresh from its points, so that the search's rounding does not reach it.
+fn runs_between(corners: &[Corner], tube: &Tube, (lowest, highest): (f64, f64), price: f64) -> Vec<Run> {
     let doubt = |edge: Edge| ROUNDING * (edge.rise.abs() + price) / edge.run;
     let level = |edge: Edge| edge.rise / edge.run;
     let mut edges: Vec<Edge> = Vec::with_capacity(corners.len());
     let mut from = Corner { end: 0, side: 0 };
     for &to in corners {
-        let (run, sum) = points.sums(from.end, to.end);
+        let (run, sum) = tube.sums(from.end, to.end);
         let edge = Edge { end: to.end, run, rise: sum + price * f64::from(to.side - from.side) };
         match edges.last_mut() {
             // At a price where two segments just fuse, rounding must not leave a step between them.
@@ -130,6 +120,5 @@ fn runs_between(corners: &[Corner], points: &Points, price: f64) -> Vec<Run> {
         from = to;
     }
     // Only weights too far apart to be added can put a level outside the data.
-    let (lowest, highest) = points.bounds;
     edges.into_iter().map(|edge| Run { end: edge.end, level: level(edge).max(lowest).min(highest) }).collect()
 }
