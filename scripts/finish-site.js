@@ -1,19 +1,28 @@
 // Trunk runs this on the built files, just before they replace dist/.
-//
-// Trunk names the page's files by their content, but not the workers'. Moving those into a folder
-// that is named by theirs means that no cache can pair a page with another build's worker.
 
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
-const workerFiles = readdirSync(site).filter((file) => /^(worker|fitter|analyst|importer)[._]/.test(file)).sort();
-const hash = createHash("sha256");
-for (const file of workerFiles) hash.update(readFileSync(join(site, file)));
+/** @param {string} file */
+const read = (file) => readFileSync(join(site, file));
+/** @param {string} file @param {(text: string) => string} change */
+const rewrite = (file, change) => writeFileSync(join(site, file), change(read(file).toString()));
+const files = readdirSync(site).sort();
 
-const folder = `workers-${hash.digest("hex").slice(0, 16)}`;
-mkdirSync(join(site, folder));
-for (const file of workerFiles) renameSync(join(site, file), join(site, folder, file));
-const page = join(site, "index.html");
-writeFileSync(page, readFileSync(page, "utf8").replaceAll("WORKERS_FOLDER", folder));
+// Trunk names the page's files by their content, but not the workers'. Moving those into a folder that
+// is named by the whole build means that no cache can pair a page with another build's worker.
+const build = `build-${files.reduce((hash, file) => hash.update(read(file)), createHash("sha256")).digest("hex").slice(0, 16)}`;
+const isUnnamed = (/** @type {string} */ file) => /^(page|worker|fitter|analyst|importer)[._]/.test(file);
+mkdirSync(join(site, build));
+for (const file of files.filter(isUnnamed)) renameSync(join(site, file), join(site, build, file));
+
+rewrite("index.html", (html) => {
+  const inline = [...html.matchAll(/<script type="module"[^>]*>(.*?)<\/script>/gs)];
+  const hashes = inline.map(([, script]) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);
+  return html.replaceAll("BUILD_FOLDER", build).replace("SCRIPT_HASHES", hashes.join(" "));
+});
+
+const kept = files.filter((file) => !["index.html", "service-worker.js"].includes(file)).map((file) => (isUnnamed(file) ? `${build}/${file}` : file));
+rewrite("service-worker.js", (script) => script.replace("BUILD_NAME", build).replace('"BUILD_FILES"', JSON.stringify(JSON.stringify(kept))));

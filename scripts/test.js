@@ -1,12 +1,13 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { ensureChromium } from "./lib/browsers.js";
+import { ensureChromium, ensureFirefox } from "./lib/browsers.js";
 import { buildPackage, buildSite } from "./lib/products.js";
 import { root, run, say } from "./lib/shell.js";
 import { ensureBuildTools } from "./lib/tools.js";
 
 ensureBuildTools();
 await ensureChromium();
+ensureFirefox();
 say("Testing the crate");
 run("cargo", ["test", "--locked", "--features", "app"]);
 buildSite();

@@ -1,4 +1,28 @@
 //! Level shifts in a sparsely sampled series, found by borrowing from related series.
+//!
+//! With default features this is a plain Rust library. [`import`] reads files, [`analysis`] runs Wang
+//! and Yu's estimators, [`adaptive`] runs ours, [`solve`] has the l1 and l0 fits of one series, and
+//! [`sparse`] has double-sparse regression.
+//!
+//! ```
+//! use terrace::analysis::{Request, Session};
+//! use terrace::import::read_table;
+//!
+//! let read = |text: &str| read_table(text.as_bytes(), &Default::default());
+//! let quarters = "quarter,sales\n2023Q1,1.2\n2023Q2,0.7\n2023Q3,1.1\n2023Q4,5.3\n2024Q1,4.8\n2024Q2,5.1";
+//! let month = |i: usize| format!("{}-{:02},{}\n", 2023 + i / 12, 1 + i % 12, if i < 9 { 1 } else { 5 });
+//! let months = format!("month,orders\n{}", (0..18).map(month).collect::<String>());
+//!
+//! let request = Request {
+//!     target: read(quarters)?.series.remove(0).into(),
+//!     sources: read(&months)?.series.into_iter().map(Into::into).collect(),
+//!     framing: Default::default(),
+//!     settings: Default::default(),
+//! };
+//! let estimate = Session::default().estimate(&request, &mut |_, _| {})?;
+//! assert_eq!(estimate.fit.steps.changes().map(|change| change.index).collect::<Vec<_>>(), [3]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod adaptive;
 pub mod analysis;

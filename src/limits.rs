@@ -11,6 +11,7 @@ pub struct Limit {
 
 pub const FILE_BYTES: Limit = Limit { most: 200_000_000, what: "bytes in one file" };
 pub const UNPACKED_BYTES: Limit = Limit { most: 200_000_000, what: "bytes in a workbook once unpacked" };
+pub const PROJECT_BYTES: Limit = Limit { most: 600_000_000, what: "bytes in a project file" };
 pub const VALUES: Limit = Limit { most: 20_000_000, what: "values loaded" };
 pub const SERIES: Limit = Limit { most: 20_000, what: "series loaded" };
 pub const SOURCES: Limit = Limit { most: 1_000, what: "sources in one fit" };

@@ -25,3 +25,10 @@ export async function ensureChromium() {
   if (!attempt("playwright-core", ["install", "--no-shell", "chromium"], { timeout: 300_000 })) installFromDebian("chromium");
   if (!(await findChromium())) fail("The tests need Chromium or Chrome. Install one, or set CHROMIUM to its path.");
 }
+
+/** @returns {string | undefined} The browser named by FIREFOX, or on PATH. */
+export const findFirefox = () => process.env.FIREFOX ?? ["firefox", "firefox-esr"].map(find).find(Boolean);
+
+export function ensureFirefox() {
+  if (!findFirefox()) installFromDebian("firefox-esr");
+}

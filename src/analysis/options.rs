@@ -122,6 +122,68 @@ fn refuse(is_wrong: bool, why: &'static str) -> Result<(), AnalysisError> {
 }
 
 impl EstimateOptions {
+    /// The options that give the fit from which the answer comes. `nearest` is the source that T-1 takes unless one is named.
+    pub fn of(framing: &Framing, settings: &Settings, nearest: Option<usize>) -> Self {
+        let period = |is_mean: bool| {
+            framing
+                .coarsening
+                .filter(|coarsening| (coarsening.summary == Summary::Mean) == is_mean)
+                .map(|coarsening| coarsening.period)
+        };
+        let framed = Self {
+            from: framing.from,
+            to: framing.to,
+            trim: Some(framing.trim),
+            thin: period(false),
+            average: period(true),
+            weekday: if let Some(Coarsening { period: Period::Week, summary: Summary::Thin { weekday } }) =
+                framing.coarsening
+            {
+                Some(weekday)
+            } else {
+                None
+            },
+            anchor: Some(framing.anchor)
+                .filter(|&anchor| anchor != Anchor::Start && framing.coarsening.is_none()),
+            ..Self::default()
+        };
+        if settings.is_adaptive {
+            return framed;
+        }
+        let borrow = &settings.estimator.borrow;
+        let permutes = settings.threshold == Threshold::Permutation && borrow.needs_selection();
+        Self {
+            method: Some(Method::L0),
+            seed: permutes.then_some(settings.seed),
+            borrow: Some(match borrow {
+                Borrow::None => UseOption::Named(NamedSet::None),
+                Borrow::One(source) => UseOption::Given(source.or(nearest).into_iter().collect()),
+                Borrow::All => UseOption::Named(NamedSet::All),
+                Borrow::Given(set) => UseOption::Given(set.clone()),
+                Borrow::Selected => UseOption::Named(NamedSet::Selected),
+                Borrow::Subset => UseOption::Named(NamedSet::Subset),
+            }),
+            lambda: match settings.l0 {
+                Lambda::CrossValidated => None,
+                Lambda::Fixed(value) => Some(LambdaOption::Fixed(value)),
+                Lambda::Changes(changes) => Some(LambdaOption::Changes { changes }),
+                Lambda::Theory(Guess { s0, constant }) => Some(LambdaOption::Theory { s0, constant }),
+            },
+            threshold: match settings.threshold {
+                Threshold::Permutation => None,
+                Threshold::Fixed(value) => Some(ThresholdOption::Fixed(value)),
+                Threshold::Theory(Guess { s0, constant }) => Some(ThresholdOption::Theory { s0, constant }),
+            },
+            width: settings.width.filter(|_| !matches!(settings.threshold, Threshold::Theory(_))),
+            quantile: permutes.then_some(settings.quantile),
+            permutations: permutes.then_some(settings.permutations),
+            min_length: Some(settings.min_length),
+            pooling: Some(settings.pooling),
+            scale: Some(settings.scale),
+            ..framed
+        }
+    }
+
     pub fn framing(&self) -> Result<Framing, AnalysisError> {
         refuse(self.thin.is_some() && self.average.is_some(), "give thin or average, not both")?;
         refuse(

@@ -25,7 +25,7 @@ pub fn picked(files: &FileList) -> Vec<Offered> {
 pub fn pasted(text: &str) -> Vec<Offered> {
     crate::saving::blob(&text.into(), "text/plain")
         .into_iter()
-        .map(|blob| ("Pasted cells".to_owned(), blob))
+        .map(|blob| (DataFile::PASTED.to_owned(), blob))
         .collect()
 }
 
@@ -50,7 +50,6 @@ struct Batch {
     read: Vec<DataFile>,
     /// By file id, so that a file can be read again another way.
     originals: HashMap<u32, Blob>,
-    last_id: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -93,10 +92,10 @@ impl Loader {
             self.refusals.write().clear();
         }
         let attempt = |(name, blob)| {
-            let batch = &mut *self.batch.write_value();
-            batch.last_id += 1;
-            batch.originals.insert(batch.last_id, blob);
-            Attempt { id: batch.last_id, name, options: ReadOptions::default() }
+            // Random, so that it is no file's from another visit or another project either.
+            let id = 1 + (js_sys::Math::random() * f64::from(u32::MAX - 1)) as u32;
+            self.batch.write_value().originals.insert(id, blob);
+            Attempt { id, name, options: ReadOptions::default() }
         };
         self.read(files.into_iter().map(attempt).collect());
     }

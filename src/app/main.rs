@@ -4,6 +4,7 @@ mod analysis;
 mod data;
 mod display;
 mod estimate;
+mod keeping;
 mod lab;
 mod link;
 mod loading;
@@ -16,8 +17,18 @@ mod shell;
 mod sparse;
 mod store;
 mod study;
+mod takeaway;
 mod widgets;
 
 fn main() {
-    leptos::mount::mount_to_body(shell::Shell);
+    wasm_bindgen_futures::spawn_local(async {
+        let restored = keeping::restored().await;
+        leptos::prelude::document()
+            .query_selector(".starting")
+            .ok()
+            .flatten()
+            .iter()
+            .for_each(web_sys::Element::remove);
+        leptos::mount::mount_to_body(|| shell::Shell(shell::ShellProps { restored }));
+    });
 }

@@ -1,19 +1,25 @@
 use leptos::{ev, prelude::*};
+use terrace::workspace::Workspace;
 
 use crate::display::Display;
 use crate::estimate::EstimateScreen;
+use crate::keeping::Keeper;
 use crate::lab::{LabScreen, Stage};
 use crate::loading::{Loader, Offered, pasted, picked};
 use crate::route::{Route, Tabs};
 use crate::sparse::{Regression, SparseScreen};
 use crate::store::Store;
+use crate::takeaway::{ChartDialog, Exhibits, ExportButton, ProjectButton, open_project};
 
 const SCREENS: [(&str, &str); 3] = [("", "Estimate"), ("lab", "Lab"), ("sparse", "Sparse")];
 
 #[component]
-pub fn Shell() -> impl IntoView {
-    provide_context(Display::watch());
-    let store = Store::new();
+pub fn Shell(restored: Result<Option<Workspace>, String>) -> impl IntoView {
+    let (display, exhibits) = (Display::watch(), Exhibits::default());
+    provide_context(display);
+    provide_context(exhibits);
+    let store = Store::new(restored.clone().ok().flatten());
+    let keeper = Keeper::new(store, restored.err());
     let loader = Loader::new(store);
     let (route, playground, regression) = (Route::watch(), Stage::new(), Regression::new(store));
     let screen = Memo::new(move |_| {
@@ -24,6 +30,15 @@ pub fn Shell() -> impl IntoView {
         let title = SCREENS.iter().find(|(name, _)| *name == screen.get()).map_or("", |(_, title)| title);
         document().set_title(&format!("{title} · terrace"));
     });
+    let add = move |mut files: Vec<Offered>| {
+        let is_sparse = screen.get() == "sparse";
+        route.go(if is_sparse { "/sparse" } else { "/" });
+        match files.iter().position(|(name, _)| name.ends_with(".terrace")) {
+            Some(place) => open_project(store, keeper, files.swap_remove(place)),
+            None if is_sparse => regression.load(files),
+            None => loader.add(files),
+        }
+    };
     view! {
         <header class="masthead">
             <h1 class="brand">
@@ -32,22 +47,47 @@ pub fn Shell() -> impl IntoView {
             </h1>
             <Tabs label="Screens" current=screen links />
             <p class="tagline">"Find the level shifts in a sparse series by borrowing from related ones."</p>
+            <div class="tools">
+                <Show when=move || screen.get() != "lab"><Undo store /></Show>
+                <ExportButton exhibits />
+                <ProjectButton store keeper />
+            </div>
         </header>
+        {move || keeper.problem.get().map(|problem| view! { <p class="problem banner" role="alert">{problem}</p> })}
         {move || match screen.get().as_str() {
             "lab" => view! { <LabScreen route store playground /> }.into_any(),
             "sparse" => view! { <SparseScreen route regression /> }.into_any(),
-            _ => view! { <EstimateScreen store loader /> }.into_any(),
+            _ => view! { <EstimateScreen store loader add=Callback::new(add) /> }.into_any(),
         }}
-        <DropTarget add=move |files| {
-            if screen.get() == "sparse" {
-                route.go("/sparse");
-                regression.load(files);
-            } else {
-                route.go("/");
-                loader.add(files);
-            }
-        } />
+        <ChartDialog exhibits display />
+        <DropTarget add />
     }
+}
+
+#[component]
+fn Undo(store: Store) -> impl IntoView {
+    let keys = window_event_listener(ev::keydown, move |event| {
+        let is_command = (event.ctrl_key() || event.meta_key()) && !is_typing();
+        match (event.key().to_lowercase().as_str(), event.shift_key()) {
+            ("z", false) if is_command => store.undo(),
+            ("z", true) | ("y", false) if is_command => store.redo(),
+            _ => return,
+        }
+        event.prevent_default();
+    });
+    on_cleanup(move || keys.remove());
+    view! {
+        <div class="segmented">
+            <button aria-label="Undo" title="Undo (Ctrl+Z)" disabled=move || !store.steps().0 on:click=move |_| store.undo()>"↶"</button>
+            <button aria-label="Redo" title="Redo (Ctrl+Shift+Z)" disabled=move || !store.steps().1 on:click=move |_| store.redo()>"↷"</button>
+        </div>
+    }
+}
+
+/// A box that is being typed in has its own undo and paste.
+fn is_typing() -> bool {
+    let typed_into = "input:is([type=text], [type=search], [type=number], [type=date]), textarea";
+    document().active_element().is_some_and(|element| element.matches(typed_into) == Ok(true))
 }
 
 /// Takes files dropped, or cells pasted, anywhere on the page.
@@ -73,10 +113,7 @@ fn DropTarget(#[prop(into)] add: Callback<(Vec<Offered>,)>) -> impl IntoView {
         }
     });
     window_event_listener(ev::paste, move |event| {
-        let typed_into = "input:is([type=text], [type=search], [type=number], [type=date]), textarea";
-        let is_typing =
-            document().active_element().is_some_and(|element| element.matches(typed_into) == Ok(true));
-        let Some(data) = event.clipboard_data().filter(|_| !is_typing) else { return };
+        let Some(data) = event.clipboard_data().filter(|_| !is_typing()) else { return };
         // A spreadsheet offers a picture of the cells too, so the text comes first.
         match (data.get_data("text/plain"), data.files()) {
             (Ok(text), _) if text.trim().contains(['\n', '\t']) => add.run((pasted(&text),)),
@@ -84,5 +121,5 @@ fn DropTarget(#[prop(into)] add: Callback<(Vec<Offered>,)>) -> impl IntoView {
             _ => {}
         }
     });
-    view! { <div class="drop-target" hidden=move || !is_over.get()>"Drop files to add them"</div> }
+    view! { <div class="drop-target" aria-hidden="true" hidden=move || !is_over.get()>"Drop files to add them"</div> }
 }

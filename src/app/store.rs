@@ -1,22 +1,28 @@
 use leptos::prelude::*;
 use terrace::analysis::Request;
-use terrace::workspace::{Data, Example, Listing, Workspace};
+use terrace::workspace::{Data, Example, History, Listing, Workspace};
 
 use crate::shared::Shared;
 
-/// The workspace, and what is derived from it.
+/// The workspace, its history, and what is derived from it.
 #[derive(Clone, Copy)]
 pub struct Store {
     workspace: RwSignal<Workspace>,
+    history: RwSignal<History>,
     pub data: Memo<Shared<Data>>,
     pub listing: Memo<Shared<Listing>>,
 }
 
 impl Store {
-    pub fn new() -> Self {
-        let workspace = RwSignal::new(Example::Unemployment.open());
+    pub fn new(restored: Option<Workspace>) -> Self {
+        let workspace = RwSignal::new(restored.unwrap_or_else(|| Example::Unemployment.open()));
         let data = Memo::new(move |_| Shared(workspace.read().data.clone()));
-        Self { workspace, data, listing: Memo::new(move |_| Shared::new(Listing::new(&data.read()))) }
+        Self {
+            workspace,
+            history: RwSignal::default(),
+            data,
+            listing: Memo::new(move |_| Shared::new(Listing::new(&data.read()))),
+        }
     }
 
     pub fn with<T>(self, read: impl FnOnce(&Workspace) -> T) -> T {
@@ -28,10 +34,40 @@ impl Store {
     }
 
     pub fn edit<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
-        change(&mut self.workspace.write())
+        let before = self.workspace.get_untracked();
+        let result = change(&mut self.workspace.write());
+        self.record(before);
+        result
+    }
+
+    fn record(self, before: Workspace) {
+        self.history.write().record(before, &self.workspace.read_untracked(), js_sys::Date::now());
     }
 
     pub fn edit_data(self, change: impl FnOnce(&mut Data)) {
         self.edit(|workspace| workspace.change_data(change));
+    }
+
+    /// Whether there is a step to undo, and one to redo.
+    pub fn steps(self) -> (bool, bool) {
+        self.history.with(|history| (history.can_undo(), history.can_redo()))
+    }
+
+    pub fn is_touched(self) -> bool {
+        untrack(|| self.steps()) != (false, false)
+    }
+
+    pub fn undo(self) {
+        self.history.write().undo(&mut self.workspace.write());
+    }
+
+    pub fn redo(self) {
+        self.history.write().redo(&mut self.workspace.write());
+    }
+
+    /// As on a first visit.
+    pub fn reset(self) {
+        self.history.set(History::default());
+        self.workspace.set(Example::Unemployment.open());
     }
 }

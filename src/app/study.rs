@@ -4,12 +4,14 @@ use std::{collections::VecDeque, time::Duration};
 
 use leptos::prelude::*;
 use terrace::chart::{Ink, lab};
+use terrace::export::Sheet;
 use terrace::lab::{Batch, Results, Study};
 use terrace::wording::{brief, grouped, sentence};
 use terrace::worker::TrialsJob;
 
 use crate::display::Display;
 use crate::link::{Activity, Link};
+use crate::takeaway::{Dossier, offer};
 use crate::widgets::{Chart, Table, TextField};
 
 const MOST_WORKERS: f64 = 8.0;
@@ -21,6 +23,8 @@ pub struct StudyRun {
     queue: StoredValue<VecDeque<Batch>>,
     results: RwSignal<Option<Results>>,
     is_redraw_due: StoredValue<bool>,
+    /// For the JavaScript API, to run the same study.
+    script: StoredValue<String>,
     pub is_running: RwSignal<bool>,
     problem: RwSignal<Option<String>>,
 }
@@ -33,18 +37,20 @@ impl StudyRun {
             queue: StoredValue::default(),
             results: RwSignal::default(),
             is_redraw_due: StoredValue::new(false),
+            script: StoredValue::default(),
             is_running: RwSignal::new(false),
             problem: RwSignal::default(),
         }
     }
 
-    pub fn start(self, study: Result<Study, impl ToString>) {
+    pub fn start(self, study: Result<Study, impl ToString>, script: String) {
         match study
             .map_err(|error| error.to_string())
             .and_then(|study| Results::new(study).map_err(|error| error.to_string()))
         {
             Ok(results) => {
                 self.stop(None);
+                self.script.set_value(script);
                 self.queue.set_value(results.batches().into());
                 self.results.set(Some(results));
                 self.is_running.set(true);
@@ -105,6 +111,20 @@ impl StudyRun {
 #[component]
 pub fn StudyView(run: StudyRun) -> impl IntoView {
     let display = use_context::<Display>();
+    offer(move || {
+        let results = run.results.get()?;
+        let (Study { title, trials, seed, .. }, (done, all)) = (results.study.clone(), results.progress());
+        let method = format!(
+            "Each point is a mean over up to {trials} simulated data sets from seed {seed}, with its standard error. {done} of {all} trials were run. The script has every setting."
+        );
+        let dossier = Dossier {
+            answer: title,
+            sections: vec![("Methods", vec![method, run.script.get_value()])],
+            script: run.script.get_value(),
+            sheets: Vec::new(),
+        };
+        Some(dossier.with_sheet("Study results", move || Sheet::of_study(&results)))
+    });
     let panels = Memo::new(move |_| {
         run.read(|results| results.study.sweeps.iter().map(|sweep| sweep.title.clone()).collect::<Vec<_>>())
             .unwrap_or_default()

@@ -44,7 +44,7 @@ pub(super) fn layers(panel: &PanelView, fit: Option<&Adaptive>) -> (Layer, Vec<L
 pub fn change_probabilities(panel: &PanelView, fit: &Adaptive, span: Range<f64>) -> Plot {
     let trace = by_bin(&panel.bins, &fit.change_probability);
     Plot {
-        x: Axis::new(Ticks::Hidden, "").over(span),
+        x: time_axis(&panel.bins, span),
         y: Axis::new(Ticks::Share, "Probability of a change").over(0.0..1.0),
         layers: vec![Mark::Spikes { trace, cutoff: 0.005 }.inked(Ink::Accent)],
     }

@@ -83,14 +83,14 @@ impl Plot {
             ratio: surface.ratio * by,
             ..surface
         };
-        let mut frame = self.draw_below(&mut Pen { backend, surface }, 0.0);
+        let mut frame = self.draw_with(&mut Pen::new(backend, surface));
         for pixels in [&mut frame.x.pixels, &mut frame.y.pixels] {
             *pixels = pixels.start * by..pixels.end * by;
         }
         frame
     }
 
-    pub(super) fn draw_below<B: DrawingBackend>(&self, pen: &mut Pen<B>, top: f64) -> Frame {
+    pub(super) fn draw_with<B: DrawingBackend>(&self, pen: &mut Pen<B>) -> Frame {
         let Surface { width, height, ratio, .. } = pen.surface;
         let framed = |layer: &&Layer| layer.is_framed;
         let x_range = self.x.range_around(
@@ -106,7 +106,7 @@ impl Plot {
             layers.iter().filter(framed).flat_map(|layer| layer.mark.extent()).map(|point| point.1),
         );
 
-        let top = self.draw_legend(pen, top) + if self.y.ticks == Ticks::Hidden { 1.0 } else { 8.0 };
+        let top = self.draw_legend(pen) + if self.y.ticks == Ticks::Hidden { 1.0 } else { 8.0 };
         let below = match (&self.x.ticks, &self.y.ticks) {
             (Ticks::Hidden, Ticks::Hidden) => 1.0,
             (Ticks::Hidden, _) => 7.0,
@@ -137,17 +137,17 @@ impl Plot {
     }
 
     /// The y axis's label and the named layers, wrapped. Returns where they end.
-    fn draw_legend<B: DrawingBackend>(&self, pen: &mut Pen<B>, top: f64) -> f64 {
+    fn draw_legend<B: DrawingBackend>(&self, pen: &mut Pen<B>) -> f64 {
         let width = pen.surface.width;
         let named = self
             .layers
             .iter()
             .rev()
             .filter_map(|layer| Some((layer, shortened(layer.name.as_ref()?, width - 2.0 * SWATCH))));
-        let (mut x, mut bottom) = (f64::INFINITY, top);
+        let (mut x, mut bottom) = (f64::INFINITY, 0.0);
         for (layer, name) in named {
             let needed = SWATCH + 5.0 + text_width(&name);
-            if x + needed > width {
+            if x + needed > width - 20.0 {
                 (x, bottom) = (1.0, bottom + LINE);
             }
             let middle = bottom - LINE / 2.0;
@@ -156,7 +156,7 @@ impl Plot {
             x += needed + 14.0;
         }
         if !self.y.label.is_empty() {
-            bottom += LINE + if bottom > top { 4.0 } else { 0.0 };
+            bottom += LINE + if bottom > 0.0 { 4.0 } else { 0.0 };
             pen.text(&shortened(&self.y.label, width), (0.0, bottom - LINE / 2.0), Align::Left, Ink::Muted);
         }
         bottom

@@ -2,6 +2,7 @@
 
 pub mod adaptive;
 pub mod estimate;
+mod figure;
 mod frame;
 pub mod lab;
 mod marks;

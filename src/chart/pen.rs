@@ -33,6 +33,9 @@ pub struct Surface {
 pub(super) struct Pen<'a, B> {
     pub backend: &'a mut B,
     pub surface: Surface,
+    /// Where the surface's top left lies on the backend.
+    pub origin: Point,
+    pub type_scale: f64,
 }
 
 /// A close enough guess, since measuring would need a page.
@@ -56,8 +59,13 @@ pub(super) fn shortened(text: &str, width: f64) -> String {
 }
 
 // A backend fails only when its canvas is gone, and then there is nobody to tell.
-impl<B: DrawingBackend> Pen<'_, B> {
+impl<'a, B: DrawingBackend> Pen<'a, B> {
+    pub fn new(backend: &'a mut B, surface: Surface) -> Self {
+        Self { backend, surface, origin: (0.0, 0.0), type_scale: 1.0 }
+    }
+
     fn pixel(&self, (x, y): Point) -> (i32, i32) {
+        let (x, y) = (x + self.origin.0, y + self.origin.1);
         ((x * self.surface.ratio).round() as i32, (y * self.surface.ratio).round() as i32)
     }
 
@@ -140,8 +148,13 @@ impl<B: DrawingBackend> Pen<'_, B> {
             Align::Centre => HPos::Center,
             Align::Right => HPos::Right,
         };
-        let font = FontDesc::new(FontFamily::Name(FONT), TEXT_SIZE * self.surface.ratio, FontStyle::Normal);
+        let font = FontDesc::new(
+            FontFamily::Name(FONT),
+            TEXT_SIZE * self.type_scale * self.surface.ratio,
+            FontStyle::Normal,
+        );
         let style = font.color(&self.surface.theme.colour(ink)).pos(Pos::new(side, VPos::Center));
-        self.backend.draw_text(text, &style, self.pixel(at)).ok();
+        // XML has no way to write a control character.
+        self.backend.draw_text(&text.replace(char::is_control, " "), &style, self.pixel(at)).ok();
     }
 }

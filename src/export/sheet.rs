@@ -1,7 +1,6 @@
 //! A table on its way to a spreadsheet.
 
-use crate::Numbers;
-use crate::lab::Draw;
+use crate::wording::{last_place, to_step};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
@@ -63,27 +62,17 @@ impl Sheet {
         String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
     }
 
-    /// The truth and the target. Sources are of other lengths, so they have a sheet of their own.
-    pub fn of_target(draw: &Draw) -> Self {
-        Self::of_columns(&[("Target", &draw.target.values), ("Truth", &draw.truth.clone().into())])
-    }
-
-    pub fn of_sources(draw: &Draw) -> Self {
-        Self::of_columns(
-            &draw.sources.iter().map(|source| (source.name.as_str(), &source.values)).collect::<Vec<_>>(),
-        )
-    }
-
-    /// A shorter column is spread over the rows, with gaps between, so that it still spans them all.
-    fn of_columns(columns: &[(&str, &Numbers)]) -> Self {
-        let length = columns.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
-        let mut rows = vec![vec![Cell::Number(f64::NAN); columns.len()]; length];
-        for (column, (_, values)) in columns.iter().enumerate() {
-            for (i, &value) in values.iter().enumerate() {
-                rows[(i as u64 * length as u64).div_ceil(values.len() as u64) as usize][column] =
-                    value.into();
+    /// The header and the rows, with numbers rounded for reading.
+    pub fn to_text(&self) -> Vec<Vec<String>> {
+        let text = |cell: &Cell| match cell {
+            Cell::Text(text) => text.clone(),
+            Cell::Number(number) => {
+                to_step(*number, if number.fract() == 0.0 { 1.0 } else { last_place(*number, 4) })
             }
-        }
-        Self { rows, ..Self::new(columns.iter().map(|(name, _)| name)) }
+        };
+        [self.header.clone()]
+            .into_iter()
+            .chain(self.rows.iter().map(|row| row.iter().map(text).collect()))
+            .collect()
     }
 }

@@ -33,6 +33,9 @@ pub struct Field {
     pub levels: Vec<String>,
 }
 
+/// Is given a row's cells and its line.
+type Visit<'a> = &'a mut dyn FnMut(&[&str], u32) -> Result<(), ImportError>;
+
 #[derive(Default)]
 struct Survey {
     numbers: usize,
@@ -47,7 +50,7 @@ pub fn read_records(bytes: &[u8]) -> Result<Records, ImportError> {
     let plan = Plan::guess(&source, &options)?;
     let width = plan.columns.len();
     // A title or a footnote fills one cell of a wider table.
-    let visit_rows = |visit: &mut dyn FnMut(&[&str], u32) -> Result<(), ImportError>| {
+    let visit_rows = |visit: Visit| {
         let (mut rows, mut skipped) = (source.rows(plan.data_line, None), 0);
         while rows.advance() {
             let line = rows.line();

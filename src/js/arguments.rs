@@ -68,6 +68,17 @@ pub fn list<'a>(value: &'a JsValue, name: &str) -> Result<&'a Array, JsError> {
     if Array::is_array(value) { Ok(value.unchecked_ref()) } else { Err(must_be(name, "an array", value)) }
 }
 
+pub fn file_bytes(value: &JsValue) -> Result<Vec<u8>, JsError> {
+    if class_of(value) != "Uint8Array" {
+        return Err(must_be("bytes", "a Uint8Array", value));
+    }
+    let bytes: &js_sys::Uint8Array = value.unchecked_ref();
+    crate::limits::FILE_BYTES
+        .check(bytes.length().into())
+        .map_err(|error| JsError::new(&format!("bytes: {error}")))?;
+    Ok(bytes.to_vec())
+}
+
 fn length_of(value: &JsValue, name: &str) -> Result<usize, JsError> {
     if is_list(value) {
         Ok(value.unchecked_ref::<Array>().length() as usize)

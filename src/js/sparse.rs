@@ -2,11 +2,14 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::arguments::{copy_numbers, is_list, list, must_be, numbers, options as read_options};
+use super::arguments::{
+    copy_numbers, file_bytes, is_list, list, must_be, numbers, options as read_options, plain_data, property,
+};
 use super::{Floats, Indices, to_js};
 use crate::Note;
+use crate::import::read_records;
 use crate::lab::Sweep;
-use crate::sparse::{self, Design, Groups, Knob, Simulation, SparseError};
+use crate::sparse::{self, Choices, Design, Groups, Knob, Simulation, SparseError, SparseFit, SparseRequest};
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -27,6 +30,30 @@ struct DoubleSparse {
     #[tsify(type = "Float64Array")]
     scores: Option<Floats>,
     notes: Vec<Note>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    names: Option<Vec<String>>,
+}
+
+impl DoubleSparse {
+    fn new(fit: SparseFit, names: Option<Vec<String>>) -> Self {
+        Self {
+            coefficients: Floats::from(&*fit.coefficients),
+            intercept: fit.intercept,
+            support: fit.support.as_slice().into(),
+            selected: Floats::from(&*fit.selected),
+            selected_intercept: fit.selected_intercept,
+            scores: fit.scores.as_deref().map(Floats::from),
+            notes: fit.notes,
+            names,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SparseData {
+    design: Option<Simulation>,
+    choices: Option<Choices>,
 }
 
 #[derive(Deserialize, Tsify)]
@@ -89,15 +116,32 @@ pub fn double_sparse(
         }
     })?;
     let fit = sparse::fit(&design, &settings, false, &|column| column.to_string(), &mut |_| {})?;
-    to_js(&DoubleSparse {
-        coefficients: Floats::from(&*fit.coefficients),
-        intercept: fit.intercept,
-        support: fit.support.as_slice().into(),
-        selected: Floats::from(&*fit.selected),
-        selected_intercept: fit.selected_intercept,
-        scores: fit.scores.as_deref().map(Floats::from),
-        notes: fit.notes,
-    })
+    to_js(&DoubleSparse::new(fit, None))
+}
+
+/// Fits what the Sparse screen does: a table's file with the choices made about it, or a simulated design.
+/// An unset `s`, `s0` or `sigma` is taken from the truth, or from the adaptive fit.
+#[wasm_bindgen(js_name = fitSparse, unchecked_return_type = "DoubleSparse & { names: string[] }")]
+pub fn fit_sparse(
+    #[wasm_bindgen(
+        unchecked_param_type = "{ bytes: Uint8Array; choices?: Choices } | { design: Simulation }"
+    )]
+    data: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "SparseSettings")] options: &JsValue,
+) -> Result<JsValue, JsError> {
+    let mut request = SparseRequest::default();
+    match (plain_data(data, "data", &["bytes"])?, property(data, "bytes")) {
+        (SparseData { design: Some(design), choices: None }, None) => request.simulation = design,
+        (SparseData { design: None, choices }, Some(bytes)) => {
+            request.load(String::new(), read_records(&file_bytes(&bytes)?)?);
+            request.table.iter_mut().zip(choices).for_each(|(table, choices)| table.choices = choices);
+        }
+        _ => return Err(JsError::new("data must have bytes and any choices, or else a design")),
+    }
+    request.settings = read_options(options, &[])?;
+    let report = request.report(&mut |_| {})?;
+    let names = report.names().into_iter().map(str::to_owned).collect();
+    to_js(&DoubleSparse::new(report.fit, Some(names)))
 }
 
 /// Compares the methods of `doubleSparse` on simulated designs, as one setting varies.

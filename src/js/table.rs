@@ -1,12 +1,11 @@
-use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::arguments::{class_of, must_be, options as read_options};
+use super::arguments::{file_bytes, options as read_options};
 use super::{Floats, to_js};
+use crate::Note;
 use crate::import::{self, Reading};
-use crate::{Note, limits};
 
 #[derive(Serialize, Tsify)]
 struct Series {
@@ -33,15 +32,10 @@ pub fn read_table(
     #[wasm_bindgen(unchecked_param_type = "Uint8Array")] bytes: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "ReadOptions")] options: &JsValue,
 ) -> Result<JsValue, JsError> {
-    if class_of(bytes) != "Uint8Array" {
-        return Err(must_be("bytes", "a Uint8Array", bytes));
-    }
-    let named = |error: &dyn std::error::Error| JsError::new(&format!("bytes: {error}"));
-    let bytes: &Uint8Array = bytes.unchecked_ref();
-    limits::FILE_BYTES.check(bytes.length().into()).map_err(|error| named(&error))?;
-    let options = read_options(options, &[])?;
+    let bytes = file_bytes(bytes)?;
     let import::Table { series, notes, reading } =
-        import::read_table(&bytes.to_vec(), &options).map_err(|error| named(&error))?;
+        import::read_table(&bytes, &read_options(options, &[])?)
+            .map_err(|error| JsError::new(&format!("bytes: {error}")))?;
     let series = series.into_iter().map(|series| Series {
         values: Floats::from(&*series.values),
         times: series.times.as_deref().map(Floats::from),

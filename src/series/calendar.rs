@@ -89,3 +89,8 @@ pub fn iso_date(time: f64) -> String {
     let date = civil(time);
     format!("{:04}-{:02}-{:02}", date.year(), date.month(), date.day())
 }
+
+/// "2017-11-05", with the clock time unless that is midnight.
+pub fn iso_time(time: f64) -> String {
+    if time == day_start(time) { iso_date(time) } else { format!("{} {}", iso_date(time), clock_label(time)) }
+}

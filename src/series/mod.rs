@@ -77,7 +77,7 @@ impl Series {
     }
 
     /// `role` names the series in an error.
-    fn check(&self, role: &str) -> Result<(), SeriesError> {
+    pub(crate) fn check(&self, role: &str) -> Result<(), SeriesError> {
         let name = || if self.name == role { role.to_owned() } else { format!("{role} ({})", self.name) };
         if let Some(index) = self.values.iter().position(|value| value.abs() > MAGNITUDE) {
             return Err(SeriesError::Value { name: name(), index, value: self.values[index] });

@@ -15,7 +15,8 @@ const MOST_LEVELS: usize = 50;
 
 /// What the user has said of a table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
 pub struct Choices {
     pub response: usize,
     pub grouping: Grouping,
@@ -26,6 +27,7 @@ pub struct Choices {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
 pub enum Grouping {
     /// By the start of the name: up to its last `_`, `.`, `:` or `-`, or else its first digit.
     #[default]

@@ -54,6 +54,9 @@ pub struct Overview {
 }
 
 impl DataFile {
+    /// The name of cells that came from the clipboard.
+    pub const PASTED: &str = "Pasted cells";
+
     pub fn ids(&self) -> impl Iterator<Item = SeriesId> + '_ {
         (0..self.contents.entries.len() as u32).map(|place| SeriesId(self.id, place))
     }

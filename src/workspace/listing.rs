@@ -84,6 +84,7 @@ impl Listing {
             let taken = (0..)
                 .zip(&file.contents.entries)
                 .filter(|(_, entry)| only.is_none_or(|name| entry.series.name == name));
+            let taken = taken.filter(|(place, _)| !data.removed.contains(&SeriesId(file.id, *place)));
             let before = items.len();
             items.extend(taken.map(|(place, entry)| Item {
                 id: SeriesId(file.id, place),
@@ -93,7 +94,7 @@ impl Listing {
                 transform: data.transforms.get(&SeriesId(file.id, place)).copied().unwrap_or_default(),
             }));
             match items.len() - before {
-                0 => lacking.push(short_name),
+                0 => lacking.extend(only.is_some_and(|name| file.find(name).is_none()).then_some(short_name)),
                 1 => file_labels.push((short_name, true)),
                 count => file_labels.extend(std::iter::repeat_n((stem(&file.name).to_owned(), false), count)),
             }

@@ -2,10 +2,15 @@
 
 mod examples;
 mod files;
+mod history;
 mod labels;
 mod listing;
+mod project;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +21,9 @@ use crate::solve::Penalty;
 use crate::sparse::SparseRequest;
 pub use examples::Example;
 pub use files::{Contents, DataFile, Entry, Origin, Overview};
+pub use history::History;
 pub use listing::{Item, Listing};
+pub use project::ProjectError;
 
 /// A series: its file's id, and its place in that file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -41,6 +48,7 @@ pub struct Data {
     /// Sources that the user switched on or off.
     pub switched: BTreeMap<SeriesId, bool>,
     pub transforms: BTreeMap<SeriesId, Transform>,
+    pub removed: BTreeSet<SeriesId>,
 }
 
 /// Which series to take from files of the same shape.
@@ -141,7 +149,10 @@ impl Workspace {
                 let files = data.files.clone();
                 let is_listed = |id: SeriesId| listing.items.iter().any(|item| item.id == id);
                 let sibling = |id: SeriesId| files.iter().find(|file| file.id == id.0)?.find(name);
-                data.rename_ids(|id| is_listed(id).then(|| sibling(id).unwrap_or(id)));
+                let removed = data.removed.clone();
+                data.rename_ids(|id| {
+                    (is_listed(id) || removed.contains(&id)).then(|| sibling(id).unwrap_or(id))
+                });
             }
             data.column = column;
         });
@@ -174,6 +185,7 @@ impl Data {
         self.target = self.target.and_then(&renamed);
         self.switched =
             self.switched.iter().filter_map(|(&id, &is_on)| Some((renamed(id)?, is_on))).collect();
+        self.removed = self.removed.iter().copied().filter_map(&renamed).collect();
         self.transforms =
             self.transforms.iter().filter_map(|(&id, &steps)| Some((renamed(id)?, steps))).collect();
     }

@@ -137,7 +137,7 @@ fn downloaded_data_reads_back() {
         import::read_table(sheet.separated(b',').as_bytes(), &Default::default()).unwrap().series
     };
     assert_eq!(
-        (&read(Sheet::of_target(&draw))[0], &read(Sheet::of_sources(&draw))),
+        (&read(Sheet::of_target(&draw))[0], &read(Sheet::of_series(&Vec::from_iter(&draw.sources)))),
         (&draw.target, &draw.sources)
     );
 }

@@ -3,6 +3,7 @@
 mod adaptive;
 mod alignment;
 mod estimators;
+mod keeping;
 mod lab;
 mod posterior;
 mod published;

@@ -60,7 +60,7 @@ fn l0_matches_exact_arithmetic() {
 fn l1_meets_the_optimality_conditions() {
     for seed in 0..3000 {
         let random = &mut seeded(seed);
-        let (y, w) = awkward_series(random, if seed % 10 == 0 { 3000 } else { 80 });
+        let (y, w) = awkward_series(random, if seed % 10 == 0 { 3000 } else { 200 });
         let price = if random.random_bool(0.3) {
             f64::from(random.random_range(1..8)) / 2.0
         } else {

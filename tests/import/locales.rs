@@ -36,3 +36,16 @@ fn a_label_typed_in_two_ways_is_named() {
     }
     assert!(!has_note(&read(file("Lyon")), "similar-names"));
 }
+
+#[test]
+fn kw_is_a_dutch_quarter_or_a_german_week() {
+    let cadence = |codes: &str| {
+        let rows: String = codes.split(' ').map(|code| format!("{code};1,5\n")).collect();
+        let table =
+            terrace::import::read_table(format!("Periode;Wert\n{rows}").as_bytes(), &Default::default())
+                .unwrap();
+        table.series[0].cadence().unwrap().name()
+    };
+    assert_eq!(cadence("2022KW03 2022KW04 2023KW01 2023KW02 2023KW03"), "quarterly");
+    assert_eq!(cadence("2022KW51 2022KW52 2023KW01 2023KW02 2023KW03"), "weekly");
+}

@@ -1,5 +1,6 @@
 // The built site in a browser, and the steps that a user takes on it.
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { findChromium } from "../../scripts/lib/browsers.js";
@@ -8,18 +9,19 @@ import { root } from "../../scripts/lib/shell.js";
 import { airQualityFiles } from "./outside.js";
 
 /** Serves dist/ from a sub-path, as a shared host would, and starts a browser. */
-export async function launch() {
-  const server = await serve(join(root, "dist"), { base: "/some/where/" });
+export async function launch(folder = join(root, "dist")) {
+  const server = await serve(folder, { base: "/some/where/" });
   const browser = await chromium.launch({ executablePath: await findChromium() });
   return {
     url: server.url,
+    unplug: server.close,
     /**
      * A first visit, with nothing stored.
      * @param {import("playwright-core").BrowserContextOptions} [options]
      * @param {string} [address]
      */
     async visit(options, address = "") {
-      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block", ...options });
       context.setDefaultTimeout(10_000);
       const visit = new Visit(await context.newPage());
       await visit.page.goto(server.url + address);
@@ -121,6 +123,25 @@ export class Visit {
     await this.page.mouse.up();
     await this.settled();
     return seen;
+  }
+
+  /** The file that a button saves. @param {string} name */
+  async saved(name) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** Another tab of the same browser. */
+  async newTab() {
+    const tab = new Visit(await this.page.context().newPage());
+    await tab.page.goto(this.page.url());
+    await tab.settled();
+    return tab;
   }
 
   headline() {

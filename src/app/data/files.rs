@@ -5,12 +5,12 @@ use terrace::Note;
 use terrace::wording::{counted, grouped, listed};
 use terrace::workspace::{ColumnChoice, DataFile, Example, Origin, Workspace};
 
-use crate::loading::{Attempt, Loader, Refusal};
+use crate::loading::{Attempt, Loader, Offered, Refusal};
 use crate::store::Store;
 use crate::widgets::{FilePicker, Progress, Select};
 
 #[component]
-pub fn Files(store: Store, loader: Loader) -> impl IntoView {
+pub fn Files(store: Store, loader: Loader, add: Callback<Vec<Offered>>) -> impl IntoView {
     let refusal = move |Refusal { attempt, message }| {
         let is_loaded = store.data.read_untracked().files.iter().any(|file| file.id == attempt.id);
         view! {
@@ -29,14 +29,15 @@ pub fn Files(store: Store, loader: Loader) -> impl IntoView {
     view! {
         <div class="group">
             <h2>"Data"</h2>
-            <FilePicker title="Add files" hint="or drop or paste them here. They never leave this browser." multiple=true add=move |files| loader.add(files) />
+            <FilePicker title="Add files" hint="or drop or paste them here. They are kept in this browser, and never leave it." multiple=true add=move |files| add.run(files) />
             <Progress activity=loader.link.activity doing=reading cancel=move || loader.cancel() />
             {move || loader.refusals.get().into_iter().map(refusal).collect_view()}
-            <Show when=move || has_own_files.get() fallback=move || view! { <Examples store /> }>
+            <Show when=move || has_own_files.get()>
                 <FileList store loader />
                 <Doubts store loader />
                 <SharedColumn store />
             </Show>
+            <Examples store />
         </div>
     }
 }
@@ -50,7 +51,7 @@ fn Examples(store: Store) -> impl IntoView {
             .find(|example| data.files.first().is_some_and(|file| file.name == example.title()))
     });
     let options = Signal::derive(move || {
-        let prompt = open.get().is_none().then(|| (None, "Choose one…".to_owned()));
+        let prompt = open.get().is_none().then(|| (None, "Open one…".to_owned()));
         prompt
             .into_iter()
             .chain(Example::ALL.map(|example| (Some(example), example.title().to_owned())))

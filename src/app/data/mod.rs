@@ -9,14 +9,19 @@ mod transforms;
 use leptos::prelude::*;
 
 use crate::analysis::Analysis;
-use crate::loading::Loader;
+use crate::loading::{Loader, Offered};
 use crate::store::Store;
 
 #[component]
-pub fn DataPanel(store: Store, loader: Loader, analysis: Analysis) -> impl IntoView {
+pub fn DataPanel(
+    store: Store,
+    loader: Loader,
+    analysis: Analysis,
+    add: Callback<Vec<Offered>>,
+) -> impl IntoView {
     view! {
         <section class="side data" aria-label="Data">
-            <files::Files store loader />
+            <files::Files store loader add />
             <preview::Preview store loader />
             <Show when=move || store.listing.read().target().is_some()>
                 <target::TargetControls store analysis />

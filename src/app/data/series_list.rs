@@ -94,6 +94,10 @@ fn Row(store: Store, analysis: Analysis, place: usize) -> impl IntoView {
         let id = id();
         store.edit_data(|data| data.switched.extend(id.map(|id| (id, is_on))));
     };
+    let remove = move |_| {
+        let id = id();
+        store.edit_data(|data| data.removed.extend(id));
+    };
     let make_target = move |_| {
         let id = id();
         store.edit_data(|data| data.target = id);
@@ -117,6 +121,7 @@ fn Row(store: Store, analysis: Analysis, place: usize) -> impl IntoView {
             <button class="quiet" aria-label=move || format!("Make {} the target", label.get()) disabled=is_target on:click=make_target>
                 {move || if is_target.get() { "Target" } else { "Make target" }}
             </button>
+            <button class="quiet remove" aria-label=move || format!("Remove the series {}", label.get()) title="Remove" on:click=remove>"×"</button>
             {problem}
         </li>
     }

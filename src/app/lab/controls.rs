@@ -127,7 +127,7 @@ pub(super) fn ScenarioPanel(stage: Stage) -> impl IntoView {
                 <h2>"Download as CSV"</h2>
                 <div class="pair">
                     <button on:click=move |_| download_csv("target", &Sheet::of_target(&stage.draw.get()))>"Target and truth"</button>
-                    <button on:click=move |_| download_csv("sources", &Sheet::of_sources(&stage.draw.get()))>"Sources"</button>
+                    <button on:click=move |_| download_csv("sources", &Sheet::of_series(&Vec::from_iter(&stage.draw.get().sources)))>"Sources"</button>
                 </div>
             </div>
         </section>

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use terrace::analysis::Request;
+use terrace::export::script;
 use terrace::lab::{Draw, LESSONS, Scenario, Scene};
 use terrace::wording::sentence;
 
@@ -21,6 +22,7 @@ use crate::settings::SettingsPanel;
 use crate::shared::Shared;
 use crate::store::Store;
 use crate::study::StudyRun;
+use crate::takeaway::offer;
 
 /// Browsers limit how often the address may be rewritten.
 const REWRITE_AFTER: Duration = Duration::from_millis(250);
@@ -80,6 +82,23 @@ impl Stage {
         );
         let truth = Memo::new(move |_| Some(self.draw.read().truth.clone().into()));
         analysis.truth = truth.into();
+        offer(move || {
+            let mut dossier = analysis
+                .dossier(|request, nearest| script::of_scene(&self.scene.read(), request, nearest))?;
+            let scene = self.scene.read();
+            dossier.sections.insert(
+                0,
+                (
+                    "Simulation",
+                    vec![format!(
+                        "Seed {}, with the settings {}.",
+                        scene.seed,
+                        script::literal(&scene.scenario)
+                    )],
+                ),
+            );
+            Some(dossier)
+        });
         analysis
     }
 }

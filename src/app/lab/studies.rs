@@ -1,5 +1,7 @@
 use leptos::prelude::*;
+use serde_json::{Value, json};
 use terrace::chart::lab;
+use terrace::export::script;
 use terrace::lab::{Figure, LabError, Setting, Study, Sweep, TestError};
 use terrace::wording::to_step;
 use terrace::worker::{Failure, TableOneJob};
@@ -19,18 +21,22 @@ pub(super) fn Studies(stage: Stage, store: Store, run: StudyRun) -> impl IntoVie
         all.truncate(all.len() - usize::from(!with_ours.get()));
         all
     };
-    let study = move |title: String, sweeps| Study {
-        title,
-        sweeps,
-        trials: trials.get(),
-        seed: stage.scene.read().seed.into(),
+    let start = move |title: &str, sweeps: Result<Vec<Sweep>, LabError>, mut options: Value| {
+        let (trials, seed) = (trials.get(), stage.scene.read().seed);
+        (options["trials"], options["seed"]) = (trials.into(), seed.into());
+        run.start(
+            sweeps.map(|sweeps| Study { title: title.to_owned(), sweeps, trials, seed: seed.into() }),
+            script::of_study("study", &options),
+        );
     };
     let figure = move |(figure, number): (Figure, u8)| {
         let start = move |_| {
-            run.start(Ok::<_, LabError>(study(
-                figure.title().to_owned(),
-                figure.sweeps(stage.scenario.read().placement, &contenders(figure)),
-            )))
+            let (placement, estimators) = (stage.scenario.read().placement, contenders(figure));
+            start(
+                figure.title(),
+                Ok(figure.sweeps(placement, &estimators)),
+                json!({ "figure": number, "placement": placement, "estimators": estimators }),
+            );
         };
         view! { <button title=figure.title() on:click=start>"Figure "{number}</button> }
     };
@@ -38,8 +44,13 @@ pub(super) fn Studies(stage: Stage, store: Store, run: StudyRun) -> impl IntoVie
         Setting::ALL.map(|setting| (setting, setting.label(&stage.scenario.read()).to_owned())).to_vec()
     });
     let sweep = move |values: Vec<f64>| {
-        let sweep = Sweep::of(&stage.scenario.get(), setting.get(), &values, &contenders(Figure::One));
-        run.start(sweep.map(|sweep| study("A sweep of the playground's scene".to_owned(), vec![sweep])));
+        let (scenario, setting, estimators) = (stage.scenario.get(), setting.get(), contenders(Figure::One));
+        let sweeps = Sweep::of(&scenario, setting, &values, &estimators).map(|sweep| vec![sweep]);
+        start(
+            "A sweep of the playground's scene",
+            sweeps,
+            json!({ "sweep": setting, "values": values, "scenario": scenario, "estimators": estimators }),
+        );
     };
     view! {
         <main class="screen two" aria-busy=move || run.is_running.get().to_string()>

@@ -94,7 +94,7 @@ pub fn Fit(analysis: Analysis) -> impl IntoView {
         <section class="fit" aria-label="The fit">
             <h2 id="headline" class="headline" aria-live="polite">{headline}</h2>
             <div class="over-chart">
-                <TimeChart analysis plot label="The target's values, with the fitted levels" class="tall" readout />
+                <TimeChart analysis plot label=Signal::derive(move || analysis.panel.get().map(|panel| format!("{}: the values and the fitted levels", panel.target.name)).unwrap_or_default()) class="tall" readout />
                 <div hidden=move || !is_adaptive.get()>
                     <TimeChart analysis plot=strip label="The probability of a change at each time" class="probabilities" />
                 </div>

@@ -100,9 +100,9 @@ pub fn TimeChart(
             readout.run((bin,)).into_iter().map(|(name, value)| view! { <dt>{name}</dt><dd>{value}</dd> });
         let (top, bottom) =
             (frame.y.pixels.start.min(frame.y.pixels.end), frame.y.pixels.start.max(frame.y.pixels.end));
-        let style = format!("left:{x}px;top:{top}px;height:{}px", bottom - top);
+        let [left, top, height] = [x, top, bottom - top].map(|pixels| format!("{pixels}px"));
         Some(view! {
-            <div class="readout" class:flipped={frame.x.share(x) > 0.5} style=style>
+            <div class="readout" class:flipped={frame.x.share(x) > 0.5} style:left=left style:top=top style:height=height>
                 <div><strong>{panel.bins.label(bin)}</strong><dl>{rows.collect_view()}</dl></div>
             </div>
         })
@@ -113,6 +113,8 @@ pub fn TimeChart(
             class:zoomed=move || analysis.zoom.read().is_some()
             node_ref=holder
             tabindex=readout.map(|_| 0)
+            role=readout.map(|_| "group")
+            aria-label=readout.map(|_| "Time chart: plus and minus zoom, and the arrow keys pan")
             on:wheel=wheel
             on:keydown=key
             on:dblclick=move |event| analysis.zoom_by(0.5, share_at(&event).unwrap_or(0.5))

@@ -7,6 +7,7 @@ mod results;
 mod study;
 
 use leptos::prelude::*;
+use terrace::export::{Sheet, script, sparse_methods};
 use terrace::sparse::{SparseReport, SparseRequest};
 use terrace::worker::{LabelsJob, RecordsJob, SparseJob};
 
@@ -16,6 +17,7 @@ use crate::route::{Route, Tabs};
 use crate::shared::Shared;
 use crate::store::Store;
 use crate::study::StudyRun;
+use crate::takeaway::{Dossier, offer};
 
 /// The screen's data, and the files on their way to it.
 #[derive(Clone, Copy)]
@@ -77,6 +79,27 @@ fn FitTab(regression: Regression) -> impl IntoView {
             problem.set(result.as_ref().err().map(|failure| failure.message.clone()));
             result.into_iter().for_each(|fresh| report.set(Some(Shared::new(fresh))));
         });
+    });
+    offer(move || {
+        let (report, request) =
+            (report.get().filter(|_| problem.read().is_none())?, regression.request.get());
+        let read = request.table.iter().map(|table| {
+            (
+                "How the file was read",
+                [table.name.clone()]
+                    .into_iter()
+                    .chain(table.records.notes.iter().map(|note| note.message.clone()))
+                    .collect(),
+            )
+        });
+        let sections = read.chain([("Methods", sparse_methods(&report))]).collect();
+        let dossier = Dossier {
+            answer: report.headline(),
+            sections,
+            script: script::of_sparse(&request),
+            sheets: Vec::new(),
+        };
+        Some(dossier.with_sheet("Coefficients", move || Sheet::of_coefficients(&report)))
     });
     let is_busy = move || {
         [link.activity, regression.records.activity, regression.labels.activity]

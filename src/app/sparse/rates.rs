@@ -2,12 +2,14 @@
 
 use leptos::prelude::*;
 use terrace::chart::{Frame, sparse};
+use terrace::export::script::literal;
 use terrace::sparse::rates::{Setup, Space};
 use terrace::wording::{brief, sentence};
 use terrace::worker::LocationJob;
 
 use super::Provenance;
 use crate::link::{Activity, Link};
+use crate::takeaway::{Dossier, offer};
 use crate::widgets::{Chart, Pointer, Select, Slider, Table, options};
 
 #[component]
@@ -51,6 +53,13 @@ pub(super) fn Rates() -> impl IntoView {
             .into_iter()
             .chain(rows.map(|(name, value)| vec![name.to_owned(), brief(value)]))
             .collect()
+    });
+    offer(move || {
+        Some(Dossier {
+            answer: headline(),
+            sections: vec![("Settings", remark().into_iter().chain([literal(&setup.get())]).collect())],
+            ..Dossier::default()
+        })
     });
     let pointer = move |action: Pointer, frame: Frame| {
         if let Pointer::Press(x, y) | Pointer::Drag(x, y) = action {

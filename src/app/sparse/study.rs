@@ -1,4 +1,5 @@
 use leptos::prelude::*;
+use terrace::export::script;
 use terrace::lab::{LabError, Study, Sweep};
 use terrace::sparse::Knob;
 
@@ -13,12 +14,16 @@ pub(super) fn SparseStudy(regression: Regression, run: StudyRun) -> impl IntoVie
     let start = move |values: Vec<f64>| {
         let request = regression.request.get();
         let sweeps = vec![Sweep::sparse(&request.simulation, knob.get(), &values)];
-        run.start(Ok::<_, LabError>(Study {
-            title: "The methods compared".to_owned(),
-            sweeps,
-            trials: trials.get(),
-            seed: request.settings.seed,
-        }));
+        let options = serde_json::json!({ "sweep": knob.get(), "values": values, "design": request.simulation, "trials": trials.get(), "seed": request.settings.seed });
+        run.start(
+            Ok::<_, LabError>(Study {
+                title: "The methods compared".to_owned(),
+                sweeps,
+                trials: trials.get(),
+                seed: request.settings.seed,
+            }),
+            script::of_study("sparseStudy", &options),
+        );
     };
     view! {
         <main class="screen two" aria-busy=move || run.is_running.get().to_string()>

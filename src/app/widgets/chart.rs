@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlCanvasElement, IntersectionObserver, IntersectionObserverEntry, ResizeObserver};
 
 use crate::display::Display;
+use crate::takeaway::{Exhibit, Exhibits, Figure, exhibit};
 
 /// A chart that is out of view waits this long for a drag or a zoom to end.
 const OUT_OF_VIEW_DELAY: std::time::Duration = std::time::Duration::from_millis(200);
@@ -66,6 +67,8 @@ pub fn Chart(
         Some(())
     });
 
+    let (figure, exhibits) = (Figure { label, plot, size }, use_context::<Exhibits>());
+    exhibit(Exhibit::Figure(figure));
     let tell = move |event: &PointerEvent, action: fn(f64, f64) -> Pointer| {
         if let Some(((pointer, frame), holder)) =
             pointer.zip(frame.get_untracked()).zip(holder.get_untracked())
@@ -98,6 +101,16 @@ pub fn Chart(
             on:pointerleave=move |event| tell(&event, |_, _| Pointer::Leave)
         >
             <canvas node_ref=canvas role="img" aria-label=label />
+            <button
+                class="quiet chart-menu"
+                title="Save, or read as a table"
+                aria-label=move || format!("Save or read the chart: {}", label.get())
+                hidden=move || frame.read().is_none()
+                on:pointerdown=|event| event.stop_propagation()
+                on:click=move |_| exhibits.iter().for_each(|exhibits| exhibits.opened.set(Some(figure)))
+            >
+                "↓"
+            </button>
         </div>
     }
 }

@@ -1,9 +1,12 @@
 use leptos::prelude::*;
 
+use crate::takeaway::{Exhibit, exhibit};
+
 /// The first row is the header, and each other row's first cell names it.
 #[component]
 pub fn Table(label: &'static str, #[prop(into)] rows: Signal<Vec<Vec<String>>>) -> impl IntoView {
     let rows = Memo::new(move |_| rows.get());
+    exhibit(Exhibit::Table(label, rows));
     let header = move || {
         rows.read().iter().take(1).flatten().map(|name| view! { <th>{name.clone()}</th> }).collect_view()
     };

@@ -69,15 +69,27 @@ impl Stamp {
 pub struct DateStyle {
     pub order: DateOrder,
     pub two_digit_years_from: i32,
+    /// "2023KW01" is a quarter in Dutch and a week in German.
+    pub weeks_are_quarters: bool,
 }
 
 impl Default for DateStyle {
     fn default() -> Self {
-        Self { order: DateOrder::DayFirst, two_digit_years_from: 1950 }
+        Self { order: DateOrder::DayFirst, two_digit_years_from: 1950, weeks_are_quarters: false }
     }
 }
 
 pub const ORDERS: [DateOrder; 3] = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
+
+/// Whether the start of `text` has codes such as "2023KW01" over several years, and none past the fourth.
+pub fn has_dutch_quarters(text: &str) -> bool {
+    let codes = text.as_bytes()[..text.len().min(1 << 16)]
+        .windows(8)
+        .filter(|code| code[4..6] == *b"KW" && code[3].is_ascii_digit());
+    let mut years = codes.clone().map(|code| code[3]);
+    years.next().is_some_and(|first| years.any(|year| year != first))
+        && codes.into_iter().all(|code| matches!(code[6..], [b'0', b'1'..=b'4']))
+}
 
 impl DateStyle {
     pub fn with_order(self, order: DateOrder) -> Self {
@@ -319,6 +331,9 @@ fn of_three(a: Token, b: Token, c: Token, style: DateStyle) -> Option<Stamp> {
         | (unit, Digits(number, 1 | 2), Digits(year, digits))
         | (Digits(number, 1), unit @ (Quarter | Half), Digits(year, digits)) => {
             style.in_year(year, digits, |year| match unit {
+                Week if style.weeks_are_quarters => {
+                    season(Quarter, number).and_then(|(month, grain)| Stamp::on(year, month, 1, grain))
+                }
                 Week => iso_week(year, number),
                 _ => season(unit, number).and_then(|(month, grain)| Stamp::on(year, month, 1, grain)),
             })

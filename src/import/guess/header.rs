@@ -42,6 +42,8 @@ pub fn name_columns(rows: &[Row], profile: &Profile, width: usize, body: &[Row])
     let is_stray_numbers = |row: &Row| !row.has(Kind::Text) && filled(row) * 2 < columns.len();
     let candidates: Vec<usize> = (0..rows.len())
         .filter(|&index| filled(&rows[index]) > 0 && !is_stray_numbers(&rows[index]))
+        // A line with no separator in it is a title.
+        .filter(|&index| rows[index].record.len() > 1 || width <= 2)
         .collect();
     let rank = |&index: &usize| {
         let (row, label) = (&rows[index], rows[index].cell(lead));

@@ -99,7 +99,10 @@ impl Plan {
             columns,
             span: 0..width,
             layout: Layout::Wide,
-            style: DateStyle::default(),
+            style: DateStyle {
+                weeks_are_quarters: date::has_dutch_quarters(&source.text),
+                ..DateStyle::default()
+            },
             is_double_spaced: body_rows.len() > 2 && body_rows[1..].iter().all(|row| row.follows_gap),
             header_votes: OrderVotes::default(),
             side_tables: Vec::new(),

@@ -56,6 +56,14 @@ pub fn guess(text: &str) -> (Separator, Option<Separator>) {
             best = (separator, score);
         }
     }
+    if best.1 == 0.0 {
+        // A table of words alone, such as names and their groups.
+        let marks = [Separator::Tab, Separator::Semicolon, Separator::Pipe, Separator::Comma];
+        return (
+            marks.into_iter().find(|&mark| splits_evenly(sample, mark)).unwrap_or(Separator::None),
+            None,
+        );
+    }
     if best.0 == Separator::Comma { comma_or_one_column(sample) } else { (best.0, None) }
 }
 
