@@ -1,28 +1,24 @@
 // The l1 and l0 solvers, native and in WebAssembly, beside prox_tv and skchange. LARGEST caps the length.
 
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { estimate, fusedLasso, potts, readTable } from "../pkg/index.js";
 import { fail, output } from "../scripts/lib/shell.js";
 import { airQualityFiles, needsOutsideData } from "../tests/support/outside.js";
-import { scratchFolder } from "../tests/support/scratch.js";
 import { fastest, geometricMean, table } from "./lib/figures.js";
+import { random, scratchFile, steps } from "./lib/jobs.js";
 import { askPeer, ensurePeers } from "./lib/python.js";
-import { seeded } from "./lib/random.js";
 
 /** @typedef {{ name: string, y: Float64Array, changes: number, isAwkward?: boolean }} Signal */
 /** @typedef {{ ms: number, lambda: number, squares: number }} Answer */
 
 const largest = Number(process.env.LARGEST ?? 1e6);
-const { uniform, normal } = seeded(Number(process.env.SEED ?? 11));
 
 /** @param {number} length @param {number} changes @returns {Signal} */
-function steps(length, changes) {
-  const starts = new Set(Array.from({ length: changes }, () => Math.floor(uniform() * length)));
-  let level = 0;
-  const y = Float64Array.from({ length }, (_, i) => (level = starts.has(i) ? 2 * normal() : level) + normal());
-  return { name: `${length.toLocaleString("en")} points, ${changes} changes`, y, changes };
-}
+const noisy = (length, changes) => ({
+  name: `${length.toLocaleString("en")} points, ${changes} changes`,
+  y: steps(length, changes).map((level) => level + random.normal()),
+  changes,
+});
 
 /** @param {string} file @returns {Signal} */
 function real(file) {
@@ -35,24 +31,22 @@ function real(file) {
 const SHAPES = {
   ramp: (i, length) => i / length,
   curve: (i, length) => 1.001 ** ((20_000 * i) / length),
-  ties: () => Math.floor(3 * uniform()),
+  ties: () => Math.floor(3 * random.uniform()),
   constant: () => 7,
   sawtooth: (i) => i % 10,
 };
 
 /** @type {Signal[]} */
 const signals = [
-  ...[1e3, 1e4, 1e5, 1e6].filter((length) => length <= largest).flatMap((length) => [0, 5, length / 100].map((changes) => steps(length, changes))),
+  ...[1e3, 1e4, 1e5, 1e6].filter((length) => length <= largest).flatMap((length) => [0, 5, length / 100].map((changes) => noisy(length, changes))),
   ...(needsOutsideData.skip ? [] : airQualityFiles().slice(0, 3).map(real)),
   ...Object.entries(SHAPES).flatMap(([name, shape]) =>
     [1e4, 1e5].map((length) => ({ name, y: Float64Array.from({ length }, (_, i) => shape(i, length)), changes: 10, isAwkward: true })),
   ),
 ];
 
-const folder = scratchFolder();
 const cases = signals.flatMap((signal, k) => {
-  const [file, n] = [join(folder, `${k}.bin`), signal.y.length];
-  writeFileSync(file, signal.y);
+  const [file, n] = [scratchFile(`${k}.bin`, signal.y), signal.y.length];
   const once = [
     { work: "l1, one solve", penalty: /** @type {const} */ ("l1"), lambda: Math.sqrt(n / (signal.changes + 1)) / n },
     { work: "l0, one solve", penalty: /** @type {const} */ ("l0"), lambda: Math.log(n) / n },
@@ -62,10 +56,7 @@ const cases = signals.flatMap((signal, k) => {
 });
 
 /** @param {object[]} list */
-function saved(list) {
-  writeFileSync(join(folder, "cases.json"), JSON.stringify(list, (key, value) => (key === "signal" ? undefined : value)));
-  return join(folder, "cases.json");
-}
+const saved = (list) => scratchFile("cases.json", JSON.stringify(list, (key, value) => (key === "signal" ? undefined : value)));
 
 ensurePeers(["prox-tv-sdist==3.3.1", "skchange==0.18.0", "numba==0.68.1"]);
 /** @type {Answer[]} */

@@ -1,10 +1,10 @@
 // Inputs and modules for the benchmarks.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/lib/shell.js";
+import { scratchFolder } from "../../tests/support/scratch.js";
 import { seeded } from "./random.js";
 
 /** New on every run, so that nothing can be tuned to the inputs. */
@@ -43,8 +43,7 @@ export function transferJob(bins, count, changes = Math.ceil(Math.sqrt(bins))) {
   return { target: observe(truth, 1), sources: Array.from({ length: count }, (_, k) => observe(k % 2 ? steps(bins, changes) : truth, 2)) };
 }
 
-const folder = mkdtempSync(join(tmpdir(), "terrace-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
+const folder = scratchFolder();
 
 /**
  * Writes a file that lasts as long as this run, and gives its path.

@@ -1,6 +1,6 @@
 // Builds the site into dist/ and the npm package into pkg/.
 
-import { copyFileSync, cpSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { output, root, run, say } from "./shell.js";
 import { WASM } from "./tools.js";
@@ -20,14 +20,16 @@ export function buildPackage() {
 
   run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", "--release", "--locked", "--target", WASM, "--features", "js-api"]);
   rmSync(folder, { recursive: true, force: true });
-  run("wasm-bindgen", ["--target", "web", "--out-dir", folder, join(metadata.target_directory, WASM, "release", `${name}.wasm`)]);
+  run("wasm-bindgen", ["--target", "web", "--omit-default-module-path", "--out-dir", folder, join(metadata.target_directory, WASM, "release", `${name}.wasm`)]);
   run("wasm-opt", ["-O3", wasm, "-o", wasm]);
 
+  writeFileSync(join(folder, "module.js"), `export default "${readFileSync(wasm, "base64")}";\n`);
   cpSync(join(root, "scripts", "package"), folder, { recursive: true });
   for (const file of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(join(root, file), join(folder, file));
   copyFileSync(join(root, "docs", "api.md"), join(folder, "README.md"));
   writeFileSync(join(folder, "index.d.ts"), `export * from "./${name}.js";\n`);
   const entry = { types: "./index.d.ts", default: "./index.js" };
-  const manifest = { name, version, description, license, type: "module", main: entry.default, types: entry.types, exports: { ".": entry } };
+  const files = ["**/*.js", "index.d.ts", `${name}.d.ts`, "LICENSE-*"];
+  const manifest = { name, version, description, license, type: "module", main: entry.default, types: entry.types, exports: { ".": entry }, files };
   writeFileSync(join(folder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
 }

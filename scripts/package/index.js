@@ -1,13 +1,12 @@
-// Loads the WebAssembly module, so that importing this file is all the set-up there is.
+// Starts the WebAssembly module, so that importing this file is all the set-up there is.
 
 import init from "./terrace.js";
+// As text, because a bundler that moves this file can leave a .wasm file behind, as Vite does in development.
+import base64 from "./module.js";
 
-const url = new URL("./terrace_bg.wasm", import.meta.url);
-// Node cannot fetch a file. Naming the module through a variable keeps bundlers from looking for it.
-const files = "node:fs/promises";
-const isOnDisk = url.protocol === "file:" && "process" in globalThis;
-/** @type {URL | Uint8Array<ArrayBuffer>} */
-const source = isOnDisk ? await (await import(/* @vite-ignore */ /* webpackIgnore: true */ files)).readFile(url) : url;
-await init({ module_or_path: source });
+const text = atob(base64);
+const bytes = new Uint8Array(text.length);
+for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+await init({ module_or_path: bytes });
 
 export * from "./terrace.js";

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{LabError, Scenario};
 use crate::analysis::{self, Borrow, Estimator, Request, Session};
 use crate::solve::Penalty;
-use crate::sparse::{Method, Simulation};
+use crate::sparse::{Simulation, SparseMethod};
 use crate::transfer::{Pooling, Scale, best_subset};
 
 /// An estimator in a study. The paper's take the sources as they are, unscaled.
@@ -83,7 +83,7 @@ impl Experiment {
     pub fn names(&self) -> Vec<String> {
         match self {
             Self::Transfer(_, contenders) => contenders.iter().map(|contender| contender.name()).collect(),
-            Self::Sparse(_) => Method::ALL.map(|method| method.name().to_owned()).to_vec(),
+            Self::Sparse(_) => SparseMethod::ALL.map(|method| method.name().to_owned()).to_vec(),
         }
     }
 

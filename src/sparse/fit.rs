@@ -6,9 +6,9 @@ use crate::wording::{counted, listed};
 use crate::{Note, Numbers};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "SparseMethod", rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
-pub enum Method {
+pub enum SparseMethod {
     /// The adaptive fit, refined by averaging over supports.
     #[default]
     Averaged,
@@ -23,7 +23,7 @@ pub enum Method {
 #[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
 pub struct SparseSettings {
     /// The default is "averaged". It and "adaptive" take no `s`, `s0` or `sigma`.
-    pub method: Method,
+    pub method: SparseMethod,
     /// The number of groups that matter.
     pub s: Option<f64>,
     /// The number of columns that matter in each. It may be fractional.
@@ -52,7 +52,7 @@ pub struct SparseFit {
     pub notes: Vec<Note>,
 }
 
-impl Method {
+impl SparseMethod {
     pub const ALL: [Self; 5] = [Self::Averaged, Self::Adaptive, Self::Dsiht, Self::Iht, Self::GroupIht];
 
     pub fn name(self) -> &'static str {
@@ -77,10 +77,10 @@ impl SparseSettings {
         let (method, groups) = (self.method.name(), &design.groups);
         let given = [("s", self.s), ("s0", self.s0), ("sigma", self.sigma)];
         let needed = match self.method {
-            Method::Averaged | Method::Adaptive => 0,
-            Method::GroupIht => 1,
-            Method::Iht => 2,
-            Method::Dsiht => 3,
+            SparseMethod::Averaged | SparseMethod::Adaptive => 0,
+            SparseMethod::GroupIht => 1,
+            SparseMethod::Iht => 2,
+            SparseMethod::Dsiht => 3,
         };
         self.s.map_or(Ok(()), |s| {
             within("s", s, 1.0, groups.count()).and(require("s", s, s.fract() == 0.0, "a whole number"))
@@ -99,8 +99,8 @@ impl SparseSettings {
         let mut sizes: Vec<usize> = groups.members.iter().map(Vec::len).collect();
         sizes.sort_unstable();
         let (rows, columns) = match self.method {
-            Method::Iht => (design.y.len(), ((s * s0).round() as usize).min(design.columns.len())),
-            Method::GroupIht => (design.y.len(), sizes.iter().rev().take(s as usize).sum()),
+            SparseMethod::Iht => (design.y.len(), ((s * s0).round() as usize).min(design.columns.len())),
+            SparseMethod::GroupIht => (design.y.len(), sizes.iter().rev().take(s as usize).sum()),
             _ => (design.y.len(), 0),
         };
         if columns + 1 >= rows {
@@ -128,15 +128,15 @@ pub fn fit(
     let is_constant = design.response.scale == 0.0;
     let mut solution = match settings.method {
         _ if is_constant => solver.solve(Vec::new()),
-        Method::Averaged | Method::Adaptive => {
+        SparseMethod::Averaged | SparseMethod::Adaptive => {
             adaptive::adaptive(solver, &mut steps, &mut |done| progress(0.8 * done))
         }
-        Method::Dsiht => known::dsiht(solver, s, s0, sigma / design.response.scale, &mut steps),
-        Method::Iht => known::iht(solver, (s * s0).round() as usize),
-        Method::GroupIht => known::group_iht(solver, s as usize),
+        SparseMethod::Dsiht => known::dsiht(solver, s, s0, sigma / design.response.scale, &mut steps),
+        SparseMethod::Iht => known::iht(solver, (s * s0).round() as usize),
+        SparseMethod::GroupIht => known::group_iht(solver, s as usize),
     };
     let (mut mean, mut scores) = (solution.dense(design), None);
-    if settings.method == Method::Averaged && !is_constant {
+    if settings.method == SparseMethod::Averaged && !is_constant {
         let (averaged, own_scores) =
             averaging::average(design, mean, settings.seed, &mut |done| progress(0.8 + 0.2 * done));
         solution = solver.solve((0..averaged.len()).filter(|&column| own_scores[column] > 0.5).collect());

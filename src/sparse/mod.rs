@@ -17,7 +17,7 @@ mod simulation;
 mod table;
 
 pub use design::Design;
-pub use fit::{Method, SparseFit, SparseSettings, fit};
+pub use fit::{SparseFit, SparseMethod, SparseSettings, fit};
 pub use groups::Groups;
 pub use known::locate;
 pub use operator::{Fate, Step, Threshold};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::simulation::relative_error;
-use super::{Choices, Design, Groups, Method, Simulation, SparseError, SparseFit, SparseSettings, fit};
+use super::{Choices, Design, Groups, Simulation, SparseError, SparseFit, SparseMethod, SparseSettings, fit};
 use crate::import::Records;
 use crate::solve::Moments;
 use crate::wording::{brief, counted};
@@ -64,7 +64,7 @@ pub struct SparseReport {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MethodError {
-    pub method: Method,
+    pub method: SparseMethod,
     /// The mean squared error on held-out rows, and its standard error.
     pub error: f64,
     pub standard_error: f64,
@@ -108,7 +108,7 @@ impl Problem {
         }
         let first = fit(
             design,
-            &SparseSettings { method: Method::Adaptive, ..Default::default() },
+            &SparseSettings { method: SparseMethod::Adaptive, ..Default::default() },
             false,
             &|_| String::new(),
             &mut |_| {},
@@ -138,8 +138,8 @@ fn needed(settings: SparseSettings, [s, s0, sigma]: [f64; 3]) -> SparseSettings 
     let method = settings.method;
     SparseSettings {
         s: method.is_told().then(|| settings.s.unwrap_or(s)),
-        s0: matches!(method, Method::Dsiht | Method::Iht).then(|| settings.s0.unwrap_or(s0)),
-        sigma: (method == Method::Dsiht).then(|| settings.sigma.unwrap_or(sigma)),
+        s0: matches!(method, SparseMethod::Dsiht | SparseMethod::Iht).then(|| settings.s0.unwrap_or(s0)),
+        sigma: (method == SparseMethod::Dsiht).then(|| settings.sigma.unwrap_or(sigma)),
         ..settings
     }
 }
@@ -185,11 +185,13 @@ impl SparseRequest {
     /// By five-fold cross-validation. A method that cannot run on the folds is left out.
     pub fn held_out_errors(&self, progress: &mut dyn FnMut(f64)) -> Result<Vec<MethodError>, SparseError> {
         let problem = self.problem()?;
-        let mut squares = Method::ALL.map(|_| Vec::new());
+        let mut squares = SparseMethod::ALL.map(|_| Vec::new());
         for fold in 0..FOLDS {
             let design = problem.design(|row| row % FOLDS != fold)?;
-            for (done, (method, squares)) in Method::ALL.into_iter().zip(&mut squares).enumerate() {
-                progress((fold * Method::ALL.len() + done) as f64 / (FOLDS * Method::ALL.len()) as f64);
+            for (done, (method, squares)) in SparseMethod::ALL.into_iter().zip(&mut squares).enumerate() {
+                progress(
+                    (fold * SparseMethod::ALL.len() + done) as f64 / (FOLDS * SparseMethod::ALL.len()) as f64,
+                );
                 let settings = problem.settings_for(&design, SparseSettings { method, ..self.settings })?;
                 let fitted = fit(&design, &settings, false, &|_| String::new(), &mut |_| {})
                     .map(|fit| problem.predict(&fit))
@@ -204,17 +206,18 @@ impl SparseRequest {
                 );
             }
         }
-        let errors =
-            Method::ALL.into_iter().zip(squares).filter(|(_, squares)| squares.len() == problem.y.len()).map(
-                |(method, squares)| {
-                    let moments = Moments::of(squares.into_iter());
-                    MethodError {
-                        method,
-                        error: moments.mean,
-                        standard_error: (moments.variance() / moments.weight).sqrt(),
-                    }
-                },
-            );
+        let errors = SparseMethod::ALL
+            .into_iter()
+            .zip(squares)
+            .filter(|(_, squares)| squares.len() == problem.y.len())
+            .map(|(method, squares)| {
+                let moments = Moments::of(squares.into_iter());
+                MethodError {
+                    method,
+                    error: moments.mean,
+                    standard_error: (moments.variance() / moments.weight).sqrt(),
+                }
+            });
         Ok(errors.collect())
     }
 }

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::index};
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
-use super::{Groups, Method, Problem, SparseError, SparseSettings, fit, within};
+use super::{Groups, Problem, SparseError, SparseMethod, SparseSettings, fit, within};
 use crate::limits::DESIGN_CELLS;
 use crate::solve::Moments;
 
@@ -154,7 +154,7 @@ impl Simulation {
     pub fn trial(&self, seed: u64) -> Result<Vec<f64>, SparseError> {
         let problem = self.draw(seed)?;
         let (design, truth) = (problem.design(|_| true)?, problem.truth.as_deref().unwrap_or_default());
-        let fits = Method::ALL.map(|method| {
+        let fits = SparseMethod::ALL.map(|method| {
             fit(
                 &design,
                 &problem.settings(SparseSettings { method, seed, ..Default::default() }),

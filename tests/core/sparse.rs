@@ -20,7 +20,7 @@ fn solve(
     )
 }
 
-fn untuned(method: Method) -> SparseSettings {
+fn untuned(method: SparseMethod) -> SparseSettings {
     SparseSettings { method, ..Default::default() }
 }
 
@@ -52,8 +52,8 @@ fn the_operator_and_the_adaptive_fit_match_the_references() {
     }
     for case in items(&reference["regression_cases"]) {
         let (x, wanted): (Vec<_>, _) = (items(&case["X"]).iter().map(floats).collect(), &case["adsiht"]);
-        let fit =
-            solve(&x, &floats(&case["y"]), &indices(&case["groups"]), untuned(Method::Adaptive)).unwrap();
+        let fit = solve(&x, &floats(&case["y"]), &indices(&case["groups"]), untuned(SparseMethod::Adaptive))
+            .unwrap();
         assert_eq!(fit.support, indices(&wanted["support"]));
         assert_close(&fit.coefficients, &floats(&wanted["beta"]), 1e-8, &case["name"]);
         assert_close(&[fit.intercept], &[float(&wanted["intercept"])], 1e-8, &case["name"]);
@@ -64,7 +64,7 @@ fn the_operator_and_the_adaptive_fit_match_the_references() {
 fn birth_weights_give_the_packages_result() {
     let Some(text) = outside("data/grouped/birthwt.csv") else { return };
     let mut request = loaded(&text);
-    request.settings.method = Method::Adaptive;
+    request.settings.method = SparseMethod::Adaptive;
     request.table.as_mut().unwrap().choices.edits = vec![(7, "race".to_owned()), (8, "race".to_owned())];
     let report = request.report(&mut |_| {}).unwrap();
     assert_eq!(report.group_names, ["age", "lwt", "race", "smoke", "ptl", "ht", "ui", "ftv"]);
@@ -93,9 +93,11 @@ fn shuffling_and_relabelling_only_reorder_the_answer() {
         let shuffled: Vec<Vec<f64>> =
             x.iter().map(|row| order.iter().map(|&column| row[column]).collect()).collect();
         let labels: Vec<usize> = order.iter().map(|column| 97 - column / 10).collect();
-        let plain =
-            solve(&x, &problem.y, &problem.groups.of_column, untuned(Method::Adaptive)).unwrap().coefficients;
-        let moved = solve(&shuffled, &problem.y, &labels, untuned(Method::Adaptive)).unwrap().coefficients;
+        let plain = solve(&x, &problem.y, &problem.groups.of_column, untuned(SparseMethod::Adaptive))
+            .unwrap()
+            .coefficients;
+        let moved =
+            solve(&shuffled, &problem.y, &labels, untuned(SparseMethod::Adaptive)).unwrap().coefficients;
         assert_close(&moved, &order.iter().map(|&column| plain[column]).collect::<Vec<_>>(), 1e-10, seed);
     }
 }
@@ -115,7 +117,7 @@ fn averaging_beats_the_adaptive_fit_and_dsiht_its_baselines() {
 fn selected_coefficients_are_least_squares() {
     let problem = Simulation::default().draw(3).unwrap();
     let x = rows_of(&problem);
-    for method in Method::ALL {
+    for method in SparseMethod::ALL {
         let fit =
             solve(&x, &problem.y, &problem.groups.of_column, problem.settings(untuned(method))).unwrap();
         let miss = |row: usize| {
@@ -145,7 +147,7 @@ fn degenerate_designs_never_give_nan() {
         let y: Vec<f64> =
             x.iter().map(|row| [0.0, row[0], row[0] * 1e80, normal(random)][seed as usize % 4]).collect();
         let groups: Vec<usize> = (0..width).map(|_| random.random_range(0..levels as usize)).collect();
-        let method = Method::ALL[seed as usize % 5];
+        let method = SparseMethod::ALL[seed as usize % 5];
         let told = method.is_told().then_some(1.0);
         let Ok(fit) = solve(&x, &y, &groups, SparseSettings { method, s: told, s0: told, sigma: told, seed })
         else {
@@ -171,7 +173,8 @@ fn constant_and_repeated_columns_get_zero_and_a_note() {
         (0..40).map(|_| normal(random)).map(|value| vec![0.1, value, 2.0 * value, value * value]).collect();
     let y: Vec<f64> = x.iter().map(|row| 1.0 + 3.0 * row[1]).collect();
     let fit =
-        solve(&x, &y, &[0, 1, 1, 2], SparseSettings { s: Some(1.0), ..untuned(Method::GroupIht) }).unwrap();
+        solve(&x, &y, &[0, 1, 1, 2], SparseSettings { s: Some(1.0), ..untuned(SparseMethod::GroupIht) })
+            .unwrap();
     assert_close(&fit.coefficients, &[0.0, 3.0, 0.0, 0.0], 1e-9, "coefficients");
     assert_eq!(
         fit.notes.iter().map(|note| note.kind.as_str()).collect::<Vec<_>>(),

@@ -5,6 +5,6 @@ import { join } from "node:path";
 /** An empty folder outside the checkout, which lasts as long as the process. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "terrace-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

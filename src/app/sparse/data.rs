@@ -1,7 +1,7 @@
 //! The Sparse screen's controls: the data, its groups and the method.
 
 use leptos::prelude::*;
-use terrace::sparse::{Choices, Grouping, Knob, Method, Simulation, SparseReport, SparseSettings};
+use terrace::sparse::{Choices, Grouping, Knob, Simulation, SparseMethod, SparseReport, SparseSettings};
 use terrace::wording::{counted, grouped};
 use terrace::worker::LabelsJob;
 
@@ -47,7 +47,7 @@ pub(super) fn SparsePanel(
 ) -> impl IntoView {
     let has_table = Memo::new(move |_| regression.request.read().table.is_some());
     let settings = Memo::new(move |_| regression.request.read().settings);
-    let methods = Signal::stored(Method::ALL.map(|method| (method, method.name().to_owned())).to_vec());
+    let methods = Signal::stored(SparseMethod::ALL.map(|method| (method, method.name().to_owned())).to_vec());
     let told = move |label: &'static str, whole: bool, field: fn(&mut SparseSettings) -> &mut Option<f64>| {
         let used =
             Memo::new(move |_| field(&mut settings.get()).or(*field(&mut report.get()?.settings.clone())));
@@ -71,8 +71,8 @@ pub(super) fn SparsePanel(
                 <h2>"Method"</h2>
                 <Select label="Method" options=methods value=Memo::new(move |_| settings.get().method) set=move |method| regression.edit(|request| request.settings.method = method) />
                 <p class="aside">{move || match settings.get().method {
-                    Method::Averaged => "The adaptive fit, refined by averaging over supports. It has the least error.",
-                    Method::Adaptive => "DSIHT with no tuning, as its authors' package does it.",
+                    SparseMethod::Averaged => "The adaptive fit, refined by averaging over supports. It usually has the least error.",
+                    SparseMethod::Adaptive => "DSIHT with no tuning, as its authors' package does it.",
                     _ => "It must be told the sparsity. An empty box takes the truth, or the adaptive fit's estimate.",
                 }}</p>
                 {told("Groups, s", true, |settings| &mut settings.s)}
