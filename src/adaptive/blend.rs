@@ -56,7 +56,7 @@ pub(super) fn blend(
         }
     }
     let weight_of = |holds: &dyn Fn(&Candidate) -> bool| {
-        candidates.iter().zip(&weights).filter(|(c, _)| holds(c)).map(|(_, weight)| weight).sum::<f64>()
+        total(candidates.iter().zip(&weights).filter(|(c, _)| holds(c)).map(|(_, weight)| *weight))
     };
     let alone = weight_of(&|candidate| candidate.relation == Relation::Alone);
     let relations = RELATIONS.into_iter().filter(|&relation| (relation == Relation::Alone) == (alone > 0.5));
@@ -103,6 +103,8 @@ pub(super) fn blend(
     if prepared.is_constant {
         change.fill(0.0);
     }
+    let mut changes = changes::list(&steps, &change);
+    let steps = if wanders { changes::level_between(&mut changes, &level) } else { steps.mean };
     let edge = |side: f64| {
         level
             .mean
@@ -114,10 +116,10 @@ pub(super) fn blend(
     Adaptive {
         lower: edge(-1.0),
         upper: edge(1.0),
-        changes: changes::list(&steps, &change),
+        changes,
         fit: level.mean.into(),
         change_probability: change.into(),
-        steps: steps.mean.into(),
+        steps: steps.into(),
         outliers,
         sources: borrowed(prepared, by_source, alone),
         relation: relation.map_or(Relation::Alone, |(relation, _)| relation),
@@ -155,7 +157,7 @@ fn borrowed(prepared: &Prepared, by_source: Vec<Vec<f64>>, alone: f64) -> Vec<Bo
     let mut all =
         vec![Borrowed { by_bin: Numbers::default(), weight: 0.0, is_kept: false }; prepared.source_count];
     let weights: Vec<f64> =
-        by_source.iter().map(|shares| shares.iter().sum::<f64>() / prepared.len() as f64).collect();
+        by_source.iter().map(|shares| total(shares.iter().copied()) / prepared.len() as f64).collect();
     let most = weights.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     for ((source, mut shares), weight) in prepared.sources.iter().zip(by_source).zip(weights) {
         let copies = source.places.len() as f64;
@@ -168,4 +170,9 @@ fn borrowed(prepared: &Prepared, by_source: Vec<Vec<f64>>, alone: f64) -> Vec<Bo
         source.places.iter().for_each(|&place| all[place] = each.clone());
     }
     all
+}
+
+/// `sum` gives −0 for nothing, and the sign would be shown.
+fn total(terms: impl Iterator<Item = f64>) -> f64 {
+    terms.sum::<f64>() + 0.0
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::levels::Curve;
+use crate::solve::Moments;
 
 /// A 95% band reaches this many standard deviations.
 pub(super) const BAND: f64 = 1.96;
@@ -94,4 +95,29 @@ pub(super) fn list(level: &Curve, chances: &[f64]) -> Vec<ProbableChange> {
         .map(change)
         .filter(|change| (change.after - change.before).abs() > change.margin / 2.0)
         .collect()
+}
+
+/// Where the signal wanders, a level is its mean between two changes. The models' own levels would not
+/// do, as they put part of each step down to the wandering. Restates the changes, and returns the levels.
+pub(super) fn level_between(changes: &mut [ProbableChange], signal: &Curve) -> Vec<f64> {
+    let edges: Vec<usize> =
+        [0].into_iter().chain(changes.iter().map(|change| change.index)).chain([signal.mean.len()]).collect();
+    let stretches = || edges.windows(2).map(|pair| pair[0]..pair[1]);
+    let mean = |values: &[f64]| Moments::of(values.iter().copied()).mean;
+    let levels: Vec<f64> = stretches()
+        .flat_map(|bins| std::iter::repeat_n(mean(&signal.mean[bins.clone()]), bins.len()))
+        .collect();
+    let swings: Vec<f64> = signal.mean.iter().zip(&levels).map(|(signal, level)| signal - level).collect();
+    let squares = swings.iter().map(|swing| swing * swing).sum::<f64>().max(f64::MIN_POSITIVE);
+    let rho = (swings.windows(2).map(|pair| pair[0] * pair[1]).sum::<f64>() / squares).max(0.0);
+    let swing_variance = squares / (levels.len() - changes.len() - 1).max(1) as f64;
+    let variance = |bins: std::ops::Range<usize>| {
+        let independent = (bins.len() as f64 * (1.0 - rho) / (1.0 + rho)).max(1.0);
+        mean(&signal.variance[bins]) + swing_variance / independent
+    };
+    for (change, (before, after)) in changes.iter_mut().zip(stretches().zip(stretches().skip(1))) {
+        (change.before, change.after) = (levels[before.start], levels[after.start]);
+        change.margin = BAND * (variance(before) + variance(after)).sqrt();
+    }
+    levels
 }

@@ -28,8 +28,10 @@ fn call(request: &Request, nearest: Option<usize>) -> String {
 impl DataFile {
     /// The name to save it under, if it never was a file: an example, or pasted cells.
     pub fn stand_in_name(&self) -> Option<String> {
-        (matches!(self.origin, Origin::Example { .. }) || self.name == Self::PASTED)
-            .then(|| format!("{} {}", self.name, self.id % 1000))
+        match self.origin {
+            Origin::Example { .. } => Some(format!("Example data {}", self.id % 1000 + 1)),
+            _ => (self.name == Self::PASTED).then(|| format!("{} {}", self.name, self.id % 1000)),
+        }
     }
 }
 

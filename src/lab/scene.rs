@@ -25,7 +25,7 @@ impl Default for Scene {
         let overlays = vec![Estimator { borrow: Borrow::None, penalty: Penalty::L1 }];
         Self {
             scenario: Scenario::STARRED,
-            seed: 4,
+            seed: 5,
             settings: Settings { overlays, scale: Scale::None, ..Settings::default() },
         }
     }

@@ -4,6 +4,7 @@ use terrace::adaptive::{Adaptive, Relation};
 use terrace::analysis::{self, Request};
 use terrace::lab::{Draw, PRESETS, Scenario, Shape};
 use terrace::series::{Cycle, Growth};
+use terrace::workspace::{Example, Listing};
 
 use crate::support::*;
 
@@ -320,4 +321,21 @@ fn intervals_and_date_ranges_cover_the_truth() {
         }
     }
     assert!(100 * sizes >= 90 * count && 100 * dates >= 88 * count, "{sizes} and {dates} of {count}");
+}
+
+#[test]
+fn the_levels_of_a_series_that_swings_lie_among_its_values() {
+    let workspace = Example::Unemployment.open();
+    let request = workspace.request(&Listing::new(&workspace.data)).unwrap();
+    let fit = analysis::adaptive(&request, &mut |_, _| {}).unwrap().fit;
+    let [change] = &fit.changes[..] else { panic!("{:?}", fit.changes) };
+    assert!(fit.wanders && (11.5..12.6).contains(&change.after), "{change:?}");
+    assert!(change.margin < change.after - change.before, "{change:?}");
+}
+
+#[test]
+fn an_unused_source_has_a_weight_of_plain_zero() {
+    let fit = fit(&preset("60 unrelated").draw(1));
+    assert!(fit.sources.iter().any(|source| source.weight == 0.0));
+    assert!(fit.sources.iter().all(|source| source.weight.is_sign_positive()));
 }

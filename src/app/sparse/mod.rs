@@ -108,7 +108,7 @@ fn FitTab(regression: Regression) -> impl IntoView {
     };
     let is_stale = move || problem.read().is_some() || *link.activity.read() == Activity::Cancelled;
     view! {
-        <main class="screen two" class:stale=is_stale aria-busy=move || is_busy().to_string()>
+        <main class="screen two answer-first" class:stale=is_stale aria-busy=move || is_busy().to_string()>
             <data::SparsePanel regression report />
             <results::Results regression report problem link />
         </main>
