@@ -11,7 +11,7 @@ const DESIGNS = {
   C: { n: 500, m: 200, d: 20, s: 10, s0: 5, snr: 3, signs: true },
   D: { n: 1000, m: 1000, d: 10, s: 8, s0: 3, snr: 10, signs: false },
 };
-const [TRIALS, BESIDE_ABESS, NOISE_RUNS] = [40, 4, 100];
+const [BESIDE_ABESS, NOISE_RUNS] = [4, 100];
 
 /** @param {number} count @param {number} size */
 function sample(count, size) {
@@ -37,7 +37,7 @@ function draw({ n, m, d, s, s0, snr, signs }) {
 ensurePeers(["abess"]);
 const [accuracy, speed] = /** @type {Record<string, string | number>[][]} */ ([[], []]);
 for (const [name, design] of Object.entries(DESIGNS)) {
-  const { estimators, panels } = sparseStudy({ sweep: "n", values: [design.n], design, trials: TRIALS, seed: Date.now() });
+  const { estimators, panels } = sparseStudy({ sweep: "n", values: [design.n], design, trials: design.n < 500 ? 400 : 40, seed: Date.now() });
   const { means } = panels[0].points[0];
   accuracy.push({ Design: name, ...Object.fromEntries(estimators.map((method, k) => [method, means[k]])), "Averaged / adaptive": means[0] / means[1] });
 
