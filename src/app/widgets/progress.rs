@@ -15,15 +15,12 @@ pub fn Progress(
     let told = move || if let Activity::Working(told) = activity.get() { told } else { None };
     let task =
         move || told().map(|(task, _)| task).filter(|task| !task.is_empty()).unwrap_or_else(|| doing.get());
-    move || {
-        is_working.get().then(|| {
-            view! {
-                <div class="progress">
-                    <span>{task}"…"</span>
-                    <progress aria-label=task value=move || told().map(|(_, done)| done).filter(|&done| done > 0.0) />
-                    <button class="quiet" on:click=move |_| cancel.run(())>"Cancel"</button>
-                </div>
-            }
-        })
+    // Built once: a view that came and went with each job would leave its subscriptions behind.
+    view! {
+        <div class="progress" hidden=move || !is_working.get()>
+            <span>{task}"…"</span>
+            <progress aria-label=task value=move || told().map(|(_, done)| done).filter(|&done| done > 0.0) />
+            <button class="quiet" on:click=move |_| cancel.run(())>"Cancel"</button>
+        </div>
     }
 }
