@@ -47,10 +47,13 @@ browserTest("a link gives the same picture elsewhere, and a damaged one a messag
 }, { ...PLAYGROUND, permissions: ["clipboard-read", "clipboard-write"] });
 
 browserTest("a study on the pool of workers equals one on a single thread", async (visit) => {
+  await visit.page.getByRole("link", { name: "Playground" }).click();
+  await visit.type("Seed of the data", 12);
+  await visit.page.getByRole("link", { name: "Studies" }).click();
   await visit.type("Trials", 7);
   await visit.press("Figure 1");
   assert.equal(await visit.page.locator("[data-trials]").innerText(), "182 of 182 trials");
-  const wanted = study({ figure: 1, trials: 7 }).panels.flatMap((panel) => panel.points.map((point) => point.means.map((mean) => Number(mean.toPrecision(3)))));
+  const wanted = study({ figure: 1, trials: 7, seed: 12 }).panels.flatMap((panel) => panel.points.map((point) => point.means.map((mean) => Number(mean.toPrecision(3)))));
   assert.deepEqual((await visit.rows(".study")).map((row) => row.slice(2).map(parseFloat)), wanted);
 }, STUDIES);
 

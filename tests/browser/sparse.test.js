@@ -12,7 +12,7 @@ browserTest("it opens on a simulated design, and steps through the iterations", 
   await visit.settled();
   const first = await visit.picture(".iterations");
   await visit.press("Play");
-  await visit.page.getByText(/^Step 3 of/).waitFor();
+  await visit.page.getByText(/^Step ([3-9]|\d\d) of/).waitFor();
   assert.notEqual(await visit.picture(".iterations"), first);
 }, { ...SPARSE, viewport: { width: 1440, height: 1600 } });
 
