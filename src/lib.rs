@@ -13,12 +13,7 @@
 //! let month = |i: usize| format!("{}-{:02},{}\n", 2023 + i / 12, 1 + i % 12, if i < 9 { 1 } else { 5 });
 //! let months = format!("month,orders\n{}", (0..18).map(month).collect::<String>());
 //!
-//! let request = Request {
-//!     target: read(quarters)?.series.remove(0).into(),
-//!     sources: read(&months)?.series.into_iter().map(Into::into).collect(),
-//!     framing: Default::default(),
-//!     settings: Default::default(),
-//! };
+//! let request = Request::new(read(quarters)?.series.remove(0), read(&months)?.series);
 //! let estimate = Session::default().estimate(&request, &mut |_, _| {})?;
 //! assert_eq!(estimate.fit.steps.changes().map(|change| change.index).collect::<Vec<_>>(), [3]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -9,8 +9,9 @@ use super::taut_string::{Corner, follow};
 const BLOCK: usize = 16;
 /// Splits can be lopsided. Past this many, the chains take over, which keeps the time near linear.
 const DEEPEST: u32 = 40;
-/// With a corner in every so many points, the chains are quicker.
+/// With a corner in every `DENSE` points, over the last `RECENT` corners, the chains are quicker.
 const DENSE: usize = 8;
+const RECENT: usize = 16;
 
 /// A block's sums, and how far its running sum can stray from the line between its ends.
 #[derive(Clone, Copy)]
@@ -81,7 +82,7 @@ impl<'a> Tube<'a> {
         let mut pending = vec![(Corner { end: self.points.len(), side: 0 }, 0)];
         while let Some((to, depth)) = pending.pop() {
             let is_dense =
-                corners.len().checked_sub(BLOCK).is_some_and(|k| from.end - corners[k].end < BLOCK * DENSE);
+                corners.len().checked_sub(RECENT).is_some_and(|k| from.end - corners[k].end < RECENT * DENSE);
             if depth > DEEPEST || is_dense {
                 follow(self.points, self.price, from, to, &mut corners);
             } else if let Some(corner) = self.farthest_out(from, to) {

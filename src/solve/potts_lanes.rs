@@ -5,7 +5,6 @@
 
 use wide::f64x2;
 
-use super::Moments;
 use super::observed::{Points, Run};
 
 const LANES: usize = 8;
@@ -75,8 +74,7 @@ fn trace_back(points: &Points, best: impl Fn(usize) -> f64, price: f64) -> Vec<R
         let start = starts
             .find(|&(start, squares)| best(start) + squares + price <= best(end))
             .map_or(0, |(start, _)| start);
-        let Moments { mean, .. } = points.moments(start, end);
-        runs.push(Run { end, level: mean });
+        runs.push(Run { end, level: points.moments(start, end).mean });
         end = start;
     }
     runs.reverse();
