@@ -1,16 +1,40 @@
-// What the page needs of the browser before and beside its WebAssembly: a check, storage, and offline use.
+// What the page needs of the browser before and beside its WebAssembly: a check, timing, offline use and storage.
 
 /** A module that uses one SIMD instruction. */
 const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 10, 1, 8, 0, 65, 0, 253, 15, 253, 98, 11];
-const OFFLINE_AFTER_MS = 1500;
+const LOOK_EVERY_MS = 250;
+/** Data up to this size is stored as bytes, since some private windows store no blobs. */
+const FEW_BYTES = 1e6;
 
 const needs = ["WebAssembly", "Worker", "ResizeObserver", "HTMLDialogElement"];
 if (!needs.every((name) => name in self) || !WebAssembly.validate(Uint8Array.from(SIMD_PROBE))) {
   document.querySelector(".starting")?.classList.add("failed");
 }
 
-// The rest of the site is fetched once the first chart has had the connection to itself.
-addEventListener("load", () => setTimeout(() => navigator.serviceWorker?.register("service-worker.js").catch(() => {}), OFFLINE_AFTER_MS));
+/** @type {Promise<void>} */
+const firstRest = new Promise((resolve) => {
+  let wasIdle = false;
+  // Idle twice over, so that the last result has been painted too.
+  const timer = setInterval(() => {
+    const isIdle = Boolean(document.querySelector("main[aria-busy=false]"));
+    if (isIdle && wasIdle) resolve(clearInterval(timer));
+    wasIdle = isIdle;
+  }, LOOK_EVERY_MS);
+});
+
+// The rest of the site is fetched once the first screen has had the connection to itself.
+void firstRest.then(() => navigator.serviceWorker?.register("service-worker.js").catch(() => {}));
+
+const terraceTiming = {
+  atRest: () => firstRest,
+  /** A timer would do, but browsers slow those down in a tab that is out of sight. */
+  nextTask: () =>
+    new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(port1.close());
+      port2.postMessage(0);
+    }),
+};
 
 // Each tab owns one stored workspace, by holding a lock on its key. So no two tabs write to the same one.
 
@@ -18,6 +42,7 @@ addEventListener("load", () => setTimeout(() => navigator.serviceWorker?.registe
 const NAME = `terrace ${new URL(".", location.href).pathname}`;
 /** @typedef {{ key: string, savedAt: number, dataTag: number, choices: Uint8Array }} Entry */
 let ownKey = "";
+let erasures = 0;
 
 /**
  * @template T
@@ -69,7 +94,7 @@ function claim(key) {
 }
 
 const terraceStorage = {
-  /** The data and choices of this tab's workspace, or of the latest that no tab has open. */
+  /** This tab's workspace, or the latest that no tab has open: as a project file, and its data's tag. */
   async restore() {
     /** @type {Entry[]} */
     const all = await transact((entries) => settled(entries.getAll()));
@@ -78,7 +103,10 @@ const terraceStorage = {
     for (const { key } of all.sort((a, b) => rank(b) - rank(a))) {
       if (!(await claim(key))) continue;
       sessionStorage.setItem(NAME, (ownKey = key));
-      return transact(async (entries, data) => [await settled(data.get(key)), (await settled(entries.get(key)))?.choices]);
+      return transact(async (entries, data) => {
+        const [entry, bytes] = [await settled(entries.get(key)), await settled(data.get(key))];
+        return [new Blob([bytes, entry?.choices]), entry?.dataTag];
+      });
     }
   },
 
@@ -90,19 +118,28 @@ const terraceStorage = {
   /**
    * @param {Uint8Array} choices
    * @param {number} dataTag Changes when the data does.
-   * @param {() => Uint8Array} readData
+   * @param {Blob} [blob] The data. Storing a blob takes this thread no time.
+   * @returns {Promise<boolean>} False, with nothing stored, if the data is needed and was not given.
    */
-  async save(choices, dataTag, readData) {
+  async save(choices, dataTag, blob) {
     if (!ownKey) {
       sessionStorage.setItem(NAME, (ownKey = `${Date.now()} ${Math.random()}`));
       void claim(ownKey);
     }
-    await transact(async (entries, data) => {
-      if ((await settled(entries.get(ownKey)))?.dataTag !== dataTag) data.put(readData(), ownKey);
+    const erasuresBefore = erasures;
+    const bytes = blob && blob.size <= FEW_BYTES ? new Uint8Array(await blob.arrayBuffer()) : blob;
+    if (erasures !== erasuresBefore) return true;
+    return transact(async (entries, data) => {
+      if (bytes) data.put(bytes, ownKey);
+      else if ((await settled(entries.get(ownKey)))?.dataTag !== dataTag) return false;
       entries.put({ key: ownKey, savedAt: Date.now(), dataTag, choices });
+      return true;
     });
   },
 
-  erase: () => transact(async (entries, data) => void [entries.clear(), data.clear()]),
+  erase() {
+    erasures++;
+    return transact(async (entries, data) => void [entries.clear(), data.clear()]);
+  },
 };
-Object.assign(self, { terraceStorage });
+Object.assign(self, { terraceStorage, terraceTiming });

@@ -21,7 +21,7 @@
 
 pub mod adaptive;
 pub mod analysis;
-#[cfg(feature = "app")]
+#[cfg(feature = "worker")]
 pub mod chart;
 pub mod export;
 pub mod import;

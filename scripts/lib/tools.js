@@ -6,6 +6,7 @@ import { attempt, fail, find, output, root, run, say, toolsFolder } from "./shel
 
 export const WASM = "wasm32-unknown-unknown";
 const TRUNK = "0.21.14";
+const SPLITTER = "0.2.4";
 
 export function ensureNodePackages() {
   const installed = join(root, "node_modules", ".package-lock.json");
@@ -28,9 +29,9 @@ export function ensureRust() {
  * @param {string} program
  * @param {string} version
  * @param {{ needs: string, how: string, args: string[] }[]} routes
+ * @param {() => boolean} [isReady] For a program that cannot say its version.
  */
-function ensureProgram(program, version, routes) {
-  const isReady = () => output(program, ["--version"]).split(/\s+/).includes(version);
+function ensureProgram(program, version, routes, isReady = () => output(program, ["--version"]).split(/\s+/).includes(version)) {
   for (const { needs, how, args } of routes) {
     if (isReady()) return;
     if (!find(needs)) continue;
@@ -67,4 +68,8 @@ export function ensureBuildTools() {
   const locked = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"));
   const version = locked?.[1] ?? fail("Cargo.lock does not list wasm-bindgen.");
   ensureProgram("wasm-bindgen", version, cargoRoutes("wasm-bindgen-cli", version, ["--bin", "wasm-bindgen"]));
+
+  const hasSplitter = () => output("cargo", ["install", "--list", "--root", toolsFolder]).includes(`wasm_split_cli_support v${SPLITTER}:`);
+  const fromSource = cargoRoutes("wasm_split_cli_support", SPLITTER, ["--features", "build-binary"]).slice(-1);
+  ensureProgram("wasm-split-cli", SPLITTER, fromSource, hasSplitter);
 }

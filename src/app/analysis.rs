@@ -10,38 +10,42 @@ use terrace::analysis::{
 use terrace::series::Transform;
 use terrace::worker::{AdaptiveJob, Cause, Failure, FitJob};
 
+use crate::display::Display;
+use crate::lasting::{LastingMemo, LastingSignal};
 use crate::link::{Activity, Link};
 use crate::shared::Shared;
 
 /// With more bins than this, tuning λ afresh at each move of τ would hold up the drag.
 const HOLD_FROM_BINS: usize = 1_500;
 
-type Part<T> = RwSignal<Option<Shared<T>>>;
+type Part<T> = LastingSignal<Option<Shared<T>>>;
 
 #[derive(Clone, Copy)]
 pub struct Analysis {
     pub request: Signal<Option<Request>>,
     /// The request without its settings: all that the adaptive estimator depends on.
-    pub data: Memo<Option<Shared<Request>>>,
+    pub data: LastingMemo<Option<Shared<Request>>>,
     pub settings: Signal<Settings>,
     set_settings: Callback<Settings>,
     pub panel: Part<PanelView>,
     pub deviations: Part<DeviationView>,
     pub tuning: Part<Tuning>,
     pub outcome: Part<Outcome>,
-    pub failure: RwSignal<Option<Failure>>,
+    pub failure: LastingSignal<Option<Failure>>,
     pub link: Link<FitJob>,
     pub slow_link: Link<AdaptiveJob>,
+    /// Whether the second worker may start.
+    is_under_way: LastingMemo<bool>,
     /// The two workers answer at their own pace, so each result keeps the data that it is about.
     panel_data: Part<Request>,
-    adaptive: RwSignal<Option<(Shared<Request>, Shared<AdaptiveView>)>>,
+    adaptive: LastingSignal<Option<(Shared<Request>, Shared<AdaptiveView>)>>,
     /// Sets the target's transform, where that can be done.
     pub set_transform: Option<Callback<Transform>>,
     /// The true signal, where it is known.
     pub truth: Signal<Option<Numbers>>,
     /// The stretch of time that every time chart shows, unless it is all of it.
-    pub zoom: RwSignal<Option<Range<f64>>>,
-    pub is_dragging_tau: RwSignal<bool>,
+    pub zoom: LastingSignal<Option<Range<f64>>>,
+    pub is_dragging_tau: LastingSignal<bool>,
     pub again: Trigger,
 }
 
@@ -51,16 +55,26 @@ impl Analysis {
         settings: Signal<Settings>,
         set_settings: Callback<Settings>,
     ) -> Self {
-        let data = Memo::new(move |last: Option<&Option<Shared<Request>>>| {
+        let data = LastingMemo::new(move |last: Option<&Option<Shared<Request>>>| {
             let bare = Request { settings: Settings::default(), ..request.get()? };
             last.cloned().flatten().filter(|last| **last == bare).or_else(|| Some(Shared::new(bare)))
         });
+        let (link, failure) = (Link::new(), LastingSignal::default());
+        // The first chart has the connection to itself, unless it is slow to come.
+        let display = use_context::<Display>();
+        let is_under_way = LastingMemo::new(move |last: Option<&bool>| {
+            last == Some(&true)
+                || display.is_none_or(|display| display.has_painted.get())
+                || failure.with(Option::is_some)
+                || matches!(*link.activity.read(), Activity::Working(Some(_)))
+        });
         let analysis = Self {
+            is_under_way,
             request,
             data,
             slow_link: Link::new(),
             panel_data: Part::default(),
-            adaptive: RwSignal::default(),
+            adaptive: LastingSignal::default(),
             set_transform: None,
             truth: Signal::stored(None),
             settings,
@@ -69,10 +83,10 @@ impl Analysis {
             deviations: Part::default(),
             tuning: Part::default(),
             outcome: Part::default(),
-            failure: RwSignal::default(),
-            link: Link::new(),
-            zoom: RwSignal::default(),
-            is_dragging_tau: RwSignal::new(false),
+            failure,
+            link,
+            zoom: LastingSignal::default(),
+            is_dragging_tau: LastingSignal::new(false),
             again: Trigger::new(),
         };
         let is_large =
@@ -88,7 +102,7 @@ impl Analysis {
         });
         Effect::new(move || {
             analysis.again.track();
-            analysis.ask_adaptive(data.get());
+            analysis.ask_adaptive(data.get().filter(|_| is_under_way.get()));
         });
         analysis
     }
@@ -137,7 +151,10 @@ impl Analysis {
     }
 
     pub fn is_busy(self) -> bool {
-        matches!(self.activity(), Activity::Working(_))
+        match self.activity() {
+            Activity::Idle => !self.is_under_way.get() && self.data.read().is_some(),
+            activity => activity != Activity::Cancelled,
+        }
     }
 
     /// The outcome, unless the data has changed since.

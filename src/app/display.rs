@@ -5,21 +5,26 @@ use terrace::chart::Theme;
 use wasm_bindgen::prelude::*;
 use web_sys::MediaQueryList;
 
+use crate::lasting::LastingSignal;
+
 #[derive(Clone, Copy)]
 pub struct Display {
-    pub theme: RwSignal<Theme>,
+    pub theme: LastingSignal<Theme>,
     /// Device pixels to a CSS pixel.
-    pub ratio: RwSignal<f64>,
+    pub ratio: LastingSignal<f64>,
     /// Of a chart's type and lines.
-    pub magnification: RwSignal<f64>,
+    pub magnification: LastingSignal<f64>,
+    /// Whether any chart has been painted yet.
+    pub has_painted: LastingSignal<bool>,
 }
 
 impl Display {
     pub fn watch() -> Self {
         let display = Self {
-            theme: RwSignal::new(Theme::Light),
-            ratio: RwSignal::new(1.0),
-            magnification: RwSignal::new(1.0),
+            theme: LastingSignal::new(Theme::Light),
+            ratio: LastingSignal::new(1.0),
+            magnification: LastingSignal::new(1.0),
+            has_painted: LastingSignal::new(false),
         };
         display.follow_theme();
         display.follow_ratio();

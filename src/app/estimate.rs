@@ -1,7 +1,6 @@
 //! The Estimate screen.
 
 use leptos::prelude::*;
-use terrace::export::{Sheet, how_files_were_read, script};
 
 use crate::analysis::Analysis;
 use crate::data::DataPanel;
@@ -9,7 +8,7 @@ use crate::loading::{Loader, Offered};
 use crate::results::{Evidence, Fit};
 use crate::settings::SettingsPanel;
 use crate::store::Store;
-use crate::takeaway::offer;
+use crate::takeaway::{Exhibit, exhibit};
 
 #[component]
 pub fn EstimateScreen(store: Store, loader: Loader, add: Callback<Vec<Offered>>) -> impl IntoView {
@@ -23,21 +22,7 @@ pub fn EstimateScreen(store: Store, loader: Loader, add: Callback<Vec<Offered>>)
         store.edit_data(|data| data.transforms.extend(target.map(|id| (id, transform))));
     };
     analysis.set_transform = Some(Callback::new(set_transform));
-    offer(move || {
-        let data = store.data.get();
-        let mut dossier = analysis.dossier(|request, nearest| {
-            script::of_files(&data.files, &store.listing.read(), request, nearest)
-        })?;
-        dossier.sections.insert(0, ("How the files were read", how_files_were_read(&data.files)));
-        // The script needs a file for data that never was one.
-        let unsaved =
-            data.files.iter().filter_map(|file| Some((file.stand_in_name()?, file.contents.clone())));
-        Some(unsaved.fold(dossier, |dossier, (name, contents)| {
-            dossier.with_sheet(&name, move || {
-                Sheet::of_series(&Vec::from_iter(contents.entries.iter().map(|entry| &entry.series)))
-            })
-        }))
-    });
+    exhibit(Exhibit::Estimate(store, analysis));
     let is_busy = move || analysis.is_busy() || loader.current.read().is_some();
     view! {
         <main class="screen" class:stale=move || analysis.is_stale() aria-busy=move || is_busy().to_string()>

@@ -4,14 +4,21 @@ use std::time::Duration;
 
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::{ev, prelude::*, task::spawn_local};
+use terrace::worker::{DataJob, OpenJob};
 use terrace::workspace::Workspace;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
+use web_sys::Blob;
 
+use crate::link::{Activity, Link};
+use crate::loading::Offered;
+use crate::parts::{self, UNFETCHED};
 use crate::store::Store;
+use crate::timing::Delay;
 
 const SAVE_AFTER: Duration = Duration::from_millis(150);
 const UNAVAILABLE: &str = "This browser's storage is full or switched off, so your work will not survive a reload. Save a project file to keep it.";
+const UNWRITTEN: &str = "Your latest change could not be stored, perhaps for lack of memory or of a connection, so it will not survive a reload. The next change tries again.";
 
 // See assets/page.js.
 #[wasm_bindgen]
@@ -21,84 +28,158 @@ extern "C" {
     #[wasm_bindgen(js_namespace = terraceStorage)]
     fn leave();
     #[wasm_bindgen(js_namespace = terraceStorage)]
-    fn save(choices: Uint8Array, data_tag: f64, read_data: &Closure<dyn Fn() -> Uint8Array>) -> Promise;
+    fn save(choices: &Uint8Array, data_tag: f64, data: Option<Blob>) -> Promise;
     #[wasm_bindgen(js_namespace = terraceStorage)]
     fn erase() -> Promise;
 }
 
+/// A workspace as it is stored, and the tag that its data went under.
+#[derive(Clone)]
+pub struct Stored {
+    pub workspace: Workspace,
+    tag: f64,
+}
+
+/// `None` if it was cancelled.
+async fn open(link: Link<OpenJob>, file: Blob) -> Option<Result<Workspace, String>> {
+    let Ok(opening) = parts::opened(link, file).await else { return Some(Err(UNFETCHED.to_owned())) };
+    Some(opening.await?.map_err(|failure| failure.message))
+}
+
 /// The stored workspace if there is one, or why it could not be had.
-pub async fn restored() -> Result<Option<Workspace>, String> {
-    let parts = JsFuture::from(restore()).await.map_err(|_| UNAVAILABLE)?;
-    let Some(parts) = parts.dyn_ref::<Array>() else { return Ok(None) };
-    let mut bytes = Vec::new();
-    parts
-        .iter()
-        .filter_map(|part| part.dyn_into::<Uint8Array>().ok())
-        .for_each(|part| bytes.append(&mut part.to_vec()));
-    Workspace::from_bytes(&bytes).map(Some).map_err(|error| {
+pub async fn restored(link: Link<OpenJob>) -> Result<Option<Stored>, String> {
+    let found = JsFuture::from(restore()).await.map_err(|_| UNAVAILABLE)?;
+    let Some(found) = found.dyn_ref::<Array>() else { return Ok(None) };
+    let tag = found.get(1).as_f64().unwrap_or_else(js_sys::Math::random);
+    let opened = open(link, found.get(0).unchecked_into()).await;
+    let opened = opened.unwrap_or_else(|| Err("Opening it was cancelled.".to_owned()));
+    opened.map(|workspace| Some(Stored { workspace, tag })).map_err(|reason| {
         leave();
-        format!("The work kept in this browser was left untouched, because {error}.")
+        format!("The work kept in this browser was left untouched. {reason}")
     })
+}
+
+#[derive(Default)]
+struct Saving {
+    stored: Option<Stored>,
+    /// One save runs at a time, so that an older one never lands on a newer.
+    is_running: bool,
+    is_due: bool,
+    erasures: u32,
 }
 
 #[derive(Clone, Copy)]
 pub struct Keeper {
-    store: Store,
+    pub store: Store,
     pub problem: RwSignal<Option<String>>,
-    timer: StoredValue<Option<TimeoutHandle>>,
-    /// What was last saved, and the tag that its data went under.
-    saved: StoredValue<Option<(Workspace, f64)>>,
+    pub opener: Link<OpenJob>,
+    writer: Link<DataJob>,
+    delay: Delay,
+    saving: StoredValue<Saving>,
 }
 
 impl Keeper {
-    pub fn new(store: Store, problem: Option<String>) -> Self {
+    pub fn new(store: Store, restored: Result<Option<Stored>, String>) -> Self {
         let keeper = Self {
             store,
-            problem: RwSignal::new(problem),
-            timer: StoredValue::default(),
-            saved: StoredValue::default(),
+            problem: RwSignal::new(restored.clone().err()),
+            opener: Link::new(),
+            writer: Link::new(),
+            delay: Delay::new(),
+            saving: StoredValue::new(Saving { stored: restored.ok().flatten(), ..Saving::default() }),
         };
-        let plan = move |_: &(), _: Option<&()>, _: Option<()>| {
-            keeper.forget_timer();
-            if store.is_touched() {
-                keeper.timer.set_value(set_timeout_with_handle(move || keeper.save_now(), SAVE_AFTER).ok());
-            }
+        let plan = move |_: &(), _: Option<&()>, _: Option<()>| match store.is_touched() {
+            true if keeper.stored_tag().is_none() => keeper.save_now(),
+            true => keeper.delay.restart(SAVE_AFTER, move || keeper.save_now()),
+            false => _ = keeper.delay.cancel(),
         };
         Effect::watch(move || store.with(|_| ()), plan, false);
         window_event_listener(ev::visibilitychange, move |_| {
-            if keeper.timer.read_value().is_some() {
+            if keeper.delay.cancel() {
                 keeper.save_now()
+            }
+        });
+        // New data takes a worker a moment to write, and closing the tab would end that.
+        window_event_listener(ev::beforeunload, move |event| {
+            if keeper.saving.read_value().is_running && keeper.stored_tag().is_none() {
+                event.prevent_default();
             }
         });
         keeper
     }
 
-    fn forget_timer(self) {
-        self.timer.write_value().take().iter().for_each(TimeoutHandle::clear);
+    /// The tag of the data on show, if that is stored.
+    fn stored_tag(self) -> Option<f64> {
+        let saving = self.saving.read_value();
+        let is_current =
+            |stored: &&Stored| untrack(|| self.store.with(|now| now.has_data_of(&stored.workspace)));
+        saving.stored.as_ref().filter(is_current).map(|stored| stored.tag)
     }
 
     fn save_now(self) {
-        self.forget_timer();
-        let workspace = untrack(|| self.store.with(Clone::clone));
-        let known = self.saved.get_value().filter(|(last, _)| last.has_data_of(&workspace));
-        let tag = known.map_or_else(js_sys::Math::random, |(_, tag)| tag);
-        self.saved.set_value(Some((workspace.clone(), tag)));
-        let choices = Uint8Array::from(workspace.choice_bytes().as_slice());
-        let read_data = Closure::new(move || Uint8Array::from(workspace.data_bytes().as_slice()));
+        self.delay.cancel();
+        self.saving.write_value().is_due = true;
+        if std::mem::replace(&mut self.saving.write_value().is_running, true) {
+            return;
+        }
         spawn_local(async move {
-            match JsFuture::from(save(choices, tag, &read_data)).await {
-                Ok(_) => self
-                    .problem
-                    .maybe_update(|problem| problem.take_if(|problem| problem == UNAVAILABLE).is_some()),
-                Err(_) => self.problem.set(Some(UNAVAILABLE.to_owned())),
+            while std::mem::take(&mut self.saving.write_value().is_due) {
+                match self.write().await {
+                    Ok(()) => self.problem.maybe_update(|problem| {
+                        problem.take_if(|problem| problem == UNAVAILABLE || problem == UNWRITTEN).is_some()
+                    }),
+                    Err(problem) => self.problem.set(Some(problem.to_owned())),
+                }
             }
+            self.saving.write_value().is_running = false;
+        });
+    }
+
+    async fn write(self) -> Result<(), &'static str> {
+        let (workspace, known) = (untrack(|| self.store.with(Clone::clone)), self.stored_tag());
+        let (tag, erasures) = (known.unwrap_or_else(js_sys::Math::random), self.saving.read_value().erasures);
+        let is_erased = || self.saving.read_value().erasures != erasures;
+        let choices = Uint8Array::from(&*parts::choice_bytes(&workspace).await.map_err(|_| UNWRITTEN)?);
+        let put = async |data| match is_erased() {
+            true => Ok(true),
+            false => JsFuture::from(save(&choices, tag, data))
+                .await
+                .map(|done| done.is_truthy())
+                .map_err(|_| UNAVAILABLE),
+        };
+        // Another tab may have erased the data that this one stored.
+        if known.is_none() || !put(None).await? {
+            let writing = parts::data_blob(self.writer, workspace.clone()).await.map_err(|_| UNWRITTEN)?;
+            let Some(data) = writing.await else { return Ok(()) };
+            put(Some(data.map_err(|_| UNWRITTEN)?.0)).await?;
+        }
+        if !is_erased() {
+            self.saving.write_value().stored = Some(Stored { workspace, tag });
+        }
+        Ok(())
+    }
+
+    /// Replaces the workspace, as one step that can be undone. A file that cannot be opened replaces nothing.
+    pub fn open_project(self, (name, file): Offered) {
+        spawn_local(async move {
+            let Some(opened) = open(self.opener, file).await else { return };
+            let opened = opened.map(|opened| self.store.edit(|workspace| *workspace = opened));
+            self.problem.set(
+                opened
+                    .err()
+                    .map(|reason| format!("{name} was not opened, and nothing has changed. {reason}")),
+            );
         });
     }
 
     /// Erases every stored workspace, and this tab's with its history.
     pub fn erase_all(self) {
-        self.forget_timer();
-        self.saved.set_value(None);
+        self.delay.cancel();
+        self.writer.stop(Activity::Idle);
+        self.saving.update_value(|saving| {
+            (saving.stored, saving.is_due) = (None, false);
+            saving.erasures += 1;
+        });
         self.store.reset();
         spawn_local(async move {
             self.problem.set(

@@ -1,9 +1,20 @@
 //! The page's end of a worker: one job in flight, and only the newest waiting.
 
+use std::{cell::Cell, marker::PhantomData, rc::Rc};
+
+use futures_channel::oneshot;
+use js_sys::Date;
 use leptos::prelude::*;
-use terrace::worker::{Cause, Failure, Job, Reply, Wire};
+use terrace::worker::{Cause, Failure, Job, Packet, Reply, Wire};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{MessageEvent, Worker, WorkerOptions};
+
+use crate::lasting::LastingSignal;
+use crate::timing::pause;
+
+/// After this many milliseconds, starting a new worker is quicker than waiting for a job.
+const LONG_JOB: f64 = 150.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Activity {
@@ -14,18 +25,17 @@ pub enum Activity {
     Cancelled,
 }
 
-type Done<J> = Box<dyn FnOnce(Result<<J as Job>::Output, Failure>)>;
-
-struct Order<J: Job> {
-    job: J,
-    done: Done<J>,
+struct Order {
+    job: Packet,
+    done: Box<dyn FnOnce(Result<Packet, Failure>)>,
     has_crashed: bool,
 }
 
 struct Running {
     worker: Worker,
-    wire: Wire,
+    wire: Rc<Cell<Wire>>,
     is_ready: bool,
+    sent_at: f64,
     _listeners: [Closure<dyn FnMut(MessageEvent)>; 2],
 }
 
@@ -37,35 +47,72 @@ impl Drop for Running {
     }
 }
 
-struct State<J: Job> {
+#[derive(Default)]
+struct State {
     running: Option<Running>,
-    in_flight: Option<Order<J>>,
-    waiting: Option<Order<J>>,
+    in_flight: Option<Order>,
+    waiting: Option<Order>,
 }
 
-pub struct Link<J: Job> {
-    state: StoredValue<State<J>, LocalStorage>,
-    pub activity: RwSignal<Activity>,
+/// All of a link that does not depend on its kind of job, so that it is compiled once.
+#[derive(Clone, Copy)]
+pub struct Line {
+    name: &'static str,
+    state: StoredValue<State, LocalStorage>,
+    pub activity: LastingSignal<Activity>,
 }
 
-impl<J: Job> Clone for Link<J> {
+pub struct Link<J>(Line, PhantomData<fn(J)>);
+
+impl<J> Clone for Link<J> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<J: Job> Copy for Link<J> {}
+impl<J> Copy for Link<J> {}
+
+impl<J> std::ops::Deref for Link<J> {
+    type Target = Line;
+
+    fn deref(&self) -> &Line {
+        &self.0
+    }
+}
 
 impl<J: Job> Link<J> {
     /// The worker starts with the first job.
     pub fn new() -> Self {
-        let state = StoredValue::new_local(State { running: None, in_flight: None, waiting: None });
-        Self { state, activity: RwSignal::default() }
+        Self(Line::new(J::WORKER), PhantomData)
     }
 
     /// A job that is still waiting gives way to this one, and its `done` is never called.
     pub fn send(self, job: J, done: impl FnOnce(Result<J::Output, Failure>) + 'static) {
-        self.state.write_value().waiting = Some(Order { job, done: Box::new(done), has_crashed: false });
+        let done = |reply: Result<Packet, Failure>| {
+            done(reply.and_then(|reply| Ok(reply.open::<(Reply, J::Output)>()?.1)))
+        };
+        self.0.send(Order { job: Packet::of(&job), done: Box::new(done), has_crashed: false });
+    }
+
+    /// Does one job and then ends the worker, to free its memory. `None` if it was stopped or gave way.
+    pub async fn once(self, job: J) -> Option<Result<J::Output, Failure>> {
+        let (sender, receiver) = oneshot::channel();
+        self.stop(Activity::Idle);
+        self.send(job, move |result| {
+            self.stop(Activity::Idle);
+            sender.send(result).ok();
+        });
+        receiver.await.ok()
+    }
+}
+
+impl Line {
+    fn new(name: &'static str) -> Self {
+        Self { name, state: StoredValue::new_local(State::default()), activity: LastingSignal::default() }
+    }
+
+    fn send(self, order: Order) {
+        self.state.write_value().waiting = Some(order);
         if !self.is_busy() {
             self.activity.set(Activity::Working(None));
         }
@@ -76,21 +123,31 @@ impl<J: Job> Link<J> {
         matches!(*self.activity.read_untracked(), Activity::Working(_))
     }
 
-    /// Ends a job that has run long enough to report progress. A short one is quicker to wait for.
+    /// Ends a job that has run for long. A short one is quicker to wait for.
     pub fn drop_long_job(self) {
-        if matches!(*self.activity.read_untracked(), Activity::Working(Some(_))) {
+        let is_long = self.state.with_value(|state| {
+            state.in_flight.is_some()
+                && state.running.as_ref().is_some_and(|running| Date::now() - running.sent_at > LONG_JOB)
+        });
+        if is_long || matches!(*self.activity.read_untracked(), Activity::Working(Some(_))) {
             self.stop(Activity::Idle);
         }
     }
 
     /// Ends the worker, with whatever it was doing and all that it remembers.
     pub fn stop(self, activity: Activity) {
-        self.state.set_value(State { running: None, in_flight: None, waiting: None });
+        self.state.set_value(State::default());
         self.activity.set(activity);
     }
 
+    /// A large message takes several tasks to copy, and the worker may be stopped in between.
+    fn still_has(self, worker: &Worker) -> bool {
+        let has = |state: &State| state.running.as_ref().is_some_and(|running| running.worker == *worker);
+        self.state.try_with_value(has) == Some(true)
+    }
+
     fn dispatch(self) {
-        let posted = self.state.try_update_value(|state| -> Result<(), JsValue> {
+        let started = self.state.try_update_value(|state| -> Result<(), JsValue> {
             if state.in_flight.is_some() || state.waiting.is_none() {
                 return Ok(());
             }
@@ -99,12 +156,22 @@ impl<J: Job> Link<J> {
                 empty => empty.insert(self.start()?),
             };
             if let Some(order) = state.waiting.take_if(|_| running.is_ready) {
-                let (message, buffers) = running.wire.pack(&state.in_flight.insert(order).job)?;
-                running.worker.post_message_with_transfer(&message, &buffers)?;
+                running.sent_at = Date::now();
+                spawn_local(self.post(running.worker.clone(), running.wire.clone(), order.job.clone()));
+                state.in_flight = Some(order);
             }
             Ok(())
         });
-        if let Some(Err(_)) = posted {
+        if let Some(Err(_)) = started {
+            self.recover();
+        }
+    }
+
+    async fn post(self, worker: Worker, kept: Rc<Cell<Wire>>, job: Packet) {
+        let mut wire = kept.take();
+        let (message, buffers) = wire.pack(&job, pause).await;
+        kept.set(wire);
+        if self.still_has(&worker) && worker.post_message_with_transfer(&message, &buffers).is_err() {
             self.recover();
         }
     }
@@ -113,36 +180,43 @@ impl<J: Job> Link<J> {
         let folder =
             document().query_selector("meta[name=workers]")?.and_then(|meta| meta.get_attribute("content"));
         let options = WorkerOptions::new();
-        options.set_name(J::WORKER);
+        options.set_name(self.name);
         let worker =
             Worker::new_with_options(&format!("{}/worker.js", folder.unwrap_or_default()), &options)?;
+        let speaker = worker.clone();
         let listeners: [Closure<dyn FnMut(MessageEvent)>; 2] = [
-            Closure::new(move |event: MessageEvent| self.hear(&event.data())),
+            Closure::new(move |event: MessageEvent| spawn_local(self.hear(speaker.clone(), event.data()))),
             Closure::new(move |_| self.recover()),
         ];
         worker.set_onmessage(Some(listeners[0].as_ref().unchecked_ref()));
         worker.set_onerror(Some(listeners[1].as_ref().unchecked_ref()));
-        Ok(Running { worker, wire: Wire::default(), is_ready: false, _listeners: listeners })
+        Ok(Running { worker, wire: Rc::default(), is_ready: false, sent_at: 0.0, _listeners: listeners })
     }
 
-    fn hear(self, message: &JsValue) {
-        match Wire::default().unpack::<Reply<J::Output>>(message) {
-            Ok(Reply::Ready) => {
+    async fn hear(self, worker: Worker, message: JsValue) {
+        let packet = Wire::default().unpack(message, pause).await;
+        if !self.still_has(&worker) {
+            return;
+        }
+        match packet.and_then(|packet| Ok((packet.open()?, packet))) {
+            Ok((Reply::Ready, _)) => {
                 self.state.update_value(|state| {
                     state.running.iter_mut().for_each(|running| running.is_ready = true)
                 });
                 self.dispatch();
             }
-            Ok(Reply::Progress { task, done }) => self.activity.set(Activity::Working(Some((task, done)))),
-            Ok(Reply::Done(result)) => {
+            Ok((Reply::Progress { task, done }, _)) => {
+                self.activity.set(Activity::Working(Some((task, done))))
+            }
+            Ok((Reply::Done(result), packet)) => {
                 let order = self.state.write_value().in_flight.take();
-                self.finish(order, result);
+                self.finish(order, result.map(|()| packet));
             }
             Err(_) => self.recover(),
         }
     }
 
-    fn finish(self, order: Option<Order<J>>, result: Result<J::Output, Failure>) {
+    fn finish(self, order: Option<Order>, result: Result<Packet, Failure>) {
         let is_waiting = self.state.read_value().waiting.is_some();
         self.activity.set(if is_waiting { Activity::Working(None) } else { Activity::Idle });
         self.dispatch();

@@ -8,10 +8,11 @@ use std::{
 use leptos::prelude::*;
 use terrace::import::ReadOptions;
 use terrace::wording::sentence;
-use terrace::worker::ImportJob;
+use terrace::worker::{Attached, ImportJob};
 use terrace::workspace::{DataFile, Origin};
 use web_sys::{Blob, FileList};
 
+use crate::lasting::LastingSignal;
 use crate::link::{Activity, Link};
 use crate::store::Store;
 
@@ -23,7 +24,7 @@ pub fn picked(files: &FileList) -> Vec<Offered> {
 }
 
 pub fn pasted(text: &str) -> Vec<Offered> {
-    crate::saving::blob(&text.into(), "text/plain")
+    crate::saving::blob(&[text.into()], "text/plain")
         .into_iter()
         .map(|blob| (DataFile::PASTED.to_owned(), blob))
         .collect()
@@ -58,10 +59,10 @@ pub struct Loader {
     batch: StoredValue<Batch, LocalStorage>,
     pub link: Link<ImportJob>,
     /// The name of the file being read.
-    pub current: RwSignal<Option<String>>,
-    pub refusals: RwSignal<Vec<Refusal>>,
+    pub current: LastingSignal<Option<String>>,
+    pub refusals: LastingSignal<Vec<Refusal>>,
     /// The id of the file whose preview is open.
-    pub previewed: RwSignal<Option<u32>>,
+    pub previewed: LastingSignal<Option<u32>>,
 }
 
 impl Attempt {
@@ -81,9 +82,9 @@ impl Loader {
             store,
             batch: StoredValue::new_local(Batch::default()),
             link: Link::new(),
-            current: RwSignal::default(),
-            refusals: RwSignal::default(),
-            previewed: RwSignal::default(),
+            current: LastingSignal::default(),
+            refusals: LastingSignal::default(),
+            previewed: LastingSignal::default(),
         }
     }
 
@@ -129,7 +130,7 @@ impl Loader {
             return self.read_next();
         };
         self.current.set(Some(attempt.name.clone()));
-        self.link.send(ImportJob { file, options: attempt.options.clone() }, move |result| {
+        self.link.send(ImportJob { file: Attached(file), options: attempt.options.clone() }, move |result| {
             match result {
                 Ok(contents) => {
                     let Attempt { id, name, options } = attempt;
@@ -156,6 +157,8 @@ impl Loader {
                 self.refuse(Attempt::of(&file), error);
             }
         }
+        let is_refused = |id| self.refusals.read_untracked().iter().any(|refusal| refusal.attempt.id == id);
+        self.batch.write_value().originals.retain(|&id, _| self.store.remembers(id) || is_refused(id));
         self.current.set(None);
     }
 }

@@ -6,8 +6,10 @@ mod display;
 mod estimate;
 mod keeping;
 mod lab;
+mod lasting;
 mod link;
 mod loading;
+mod parts;
 mod results;
 mod route;
 mod saving;
@@ -18,17 +20,15 @@ mod sparse;
 mod store;
 mod study;
 mod takeaway;
+mod timing;
 mod widgets;
 
 fn main() {
-    wasm_bindgen_futures::spawn_local(async {
-        let restored = keeping::restored().await;
-        leptos::prelude::document()
-            .query_selector(".starting")
-            .ok()
-            .flatten()
-            .iter()
-            .for_each(web_sys::Element::remove);
-        leptos::mount::mount_to_body(|| shell::Shell(shell::ShellProps { restored }));
-    });
+    leptos::prelude::document()
+        .query_selector(".starting")
+        .ok()
+        .flatten()
+        .iter()
+        .for_each(web_sys::Element::remove);
+    leptos::mount::mount_to_body(shell::App);
 }

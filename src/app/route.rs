@@ -3,9 +3,11 @@
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsValue;
 
+use crate::lasting::LastingSignal;
+
 /// The address's parts, as they were when it was last followed.
 #[derive(Clone, Copy)]
-pub struct Route(RwSignal<Vec<String>>);
+pub struct Route(LastingSignal<Vec<String>>);
 
 fn read() -> Vec<String> {
     let hash = window().location().hash().unwrap_or_default();
@@ -14,7 +16,7 @@ fn read() -> Vec<String> {
 
 impl Route {
     pub fn watch() -> Self {
-        let route = Self(RwSignal::new(read()));
+        let route = Self(LastingSignal::new(read()));
         window_event_listener(ev::hashchange, move |_| route.0.set(read()));
         route
     }

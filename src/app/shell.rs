@@ -1,27 +1,57 @@
-use leptos::{ev, prelude::*};
-use terrace::workspace::Workspace;
+use leptos::{ev, prelude::*, task::spawn_local};
 
 use crate::display::Display;
 use crate::estimate::EstimateScreen;
-use crate::keeping::Keeper;
-use crate::lab::{LabScreen, Stage};
+use crate::keeping::{self, Keeper, Stored};
+use crate::link::{Activity, Link};
 use crate::loading::{Loader, Offered, pasted, picked};
+use crate::parts::{self, Deferred};
 use crate::route::{Route, Tabs};
-use crate::sparse::{Regression, SparseScreen};
 use crate::store::Store;
-use crate::takeaway::{ChartDialog, Exhibits, ExportButton, ProjectButton, open_project};
+use crate::takeaway::Exhibits;
+use crate::timing::at_rest;
+use crate::widgets::Progress;
 
 const SCREENS: [(&str, &str); 3] = [("", "Estimate"), ("lab", "Lab"), ("sparse", "Sparse")];
 
+/// The page, once any stored work has been read.
 #[component]
-pub fn Shell(restored: Result<Option<Workspace>, String>) -> impl IntoView {
-    let (display, exhibits) = (Display::watch(), Exhibits::default());
-    provide_context(display);
+pub fn App() -> impl IntoView {
+    let (link, restored) = (Link::new(), RwSignal::new(None));
+    spawn_local(async move {
+        restored.set(Some(keeping::restored(link).await));
+        at_rest().await;
+        parts::fetch_all().await;
+    });
+    move || {
+        restored.track();
+        match restored.write_untracked().take() {
+            Some(restored) => view! { <Shell restored /> }.into_any(),
+            None => view! {
+                <main class="starting" aria-busy="true">
+                    <p>"Loading terrace…"</p>
+                    <Progress activity=link.activity doing="Opening your work" cancel=move || link.stop(Activity::Idle) />
+                </main>
+            }
+            .into_any(),
+        }
+    }
+}
+
+#[component]
+fn Shell(restored: Result<Option<Stored>, String>) -> impl IntoView {
+    let exhibits = Exhibits::new();
+    provide_context(Display::watch());
     provide_context(exhibits);
-    let store = Store::new(restored.clone().ok().flatten());
-    let keeper = Keeper::new(store, restored.err());
-    let loader = Loader::new(store);
-    let (route, playground, regression) = (Route::watch(), Stage::new(), Regression::new(store));
+    let store = Store::new(restored.clone().ok().flatten().map(|stored| stored.workspace));
+    let (keeper, loader, route) = (Keeper::new(store, restored), Loader::new(store), Route::watch());
+    let for_sparse = RwSignal::new_local(Vec::new());
+    let lab = Deferred::new(move || parts::lab(route, store));
+    let sparse = Deferred::new(move || parts::sparse(route, store, for_sparse));
+    let waiting = || view! { <main class="starting late" aria-busy="true">"Loading…"</main> }.into_any();
+    let (is_exporting, is_in_project) = (RwSignal::new(false), RwSignal::new(false));
+    let chart_dialog =
+        move |figure| Deferred::new(move || parts::chart_dialog(exhibits, figure)).show(|| ().into_any());
     let screen = Memo::new(move |_| {
         Some(route.part(0)).filter(|name| SCREENS.iter().any(|(known, _)| known == name)).unwrap_or_default()
     });
@@ -34,8 +64,8 @@ pub fn Shell(restored: Result<Option<Workspace>, String>) -> impl IntoView {
         let is_sparse = screen.get() == "sparse";
         route.go(if is_sparse { "/sparse" } else { "/" });
         match files.iter().position(|(name, _)| name.ends_with(".terrace")) {
-            Some(place) => open_project(store, keeper, files.swap_remove(place)),
-            None if is_sparse => regression.load(files),
+            Some(place) => keeper.open_project(files.swap_remove(place)),
+            None if is_sparse => for_sparse.set(files),
             None => loader.add(files),
         }
     };
@@ -49,17 +79,22 @@ pub fn Shell(restored: Result<Option<Workspace>, String>) -> impl IntoView {
             <p class="tagline">"Find the level shifts in a sparse series by borrowing from related ones."</p>
             <div class="tools">
                 <Show when=move || screen.get() != "lab"><Undo store /></Show>
-                <ExportButton exhibits />
-                <ProjectButton store keeper />
+                <button on:click=move |_| is_exporting.set(true)>"Export"</button>
+                <button on:click=move |_| is_in_project.set(true)>"Project"</button>
             </div>
         </header>
         {move || keeper.problem.get().map(|problem| view! { <p class="problem banner" role="alert">{problem}</p> })}
+        <div class="opening">
+            <Progress activity=keeper.opener.activity doing="Opening the project" cancel=move || keeper.opener.stop(Activity::Idle) />
+        </div>
+        {parts::dialog(move || is_exporting.get(), Deferred::new(move || parts::export_dialog(exhibits, is_exporting)))}
+        {parts::dialog(move || is_in_project.get(), Deferred::new(move || parts::project_dialog(exhibits, keeper, is_in_project)))}
+        {move || exhibits.opened.get().map(chart_dialog)}
         {move || match screen.get().as_str() {
-            "lab" => view! { <LabScreen route store playground /> }.into_any(),
-            "sparse" => view! { <SparseScreen route regression /> }.into_any(),
+            "lab" => lab.show(waiting),
+            "sparse" => sparse.show(waiting),
             _ => view! { <EstimateScreen store loader add=Callback::new(add) /> }.into_any(),
         }}
-        <ChartDialog exhibits display />
         <DropTarget add />
     }
 }

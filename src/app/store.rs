@@ -2,26 +2,27 @@ use leptos::prelude::*;
 use terrace::analysis::Request;
 use terrace::workspace::{Data, Example, History, Listing, Workspace};
 
+use crate::lasting::{LastingMemo, LastingSignal};
 use crate::shared::Shared;
 
 /// The workspace, its history, and what is derived from it.
 #[derive(Clone, Copy)]
 pub struct Store {
-    workspace: RwSignal<Workspace>,
-    history: RwSignal<History>,
-    pub data: Memo<Shared<Data>>,
-    pub listing: Memo<Shared<Listing>>,
+    workspace: LastingSignal<Workspace>,
+    history: LastingSignal<History>,
+    pub data: LastingMemo<Shared<Data>>,
+    pub listing: LastingMemo<Shared<Listing>>,
 }
 
 impl Store {
     pub fn new(restored: Option<Workspace>) -> Self {
-        let workspace = RwSignal::new(restored.unwrap_or_else(|| Example::Unemployment.open()));
-        let data = Memo::new(move |_| Shared(workspace.read().data.clone()));
+        let workspace = LastingSignal::new(restored.unwrap_or_else(|| Example::Unemployment.open()));
+        let data = LastingMemo::new(move |_| Shared(workspace.read().data.clone()));
         Self {
             workspace,
-            history: RwSignal::default(),
+            history: LastingSignal::default(),
             data,
-            listing: Memo::new(move |_| Shared::new(Listing::new(&data.read()))),
+            listing: LastingMemo::new(move |_| Shared::new(Listing::new(&data.read()))),
         }
     }
 
@@ -51,6 +52,16 @@ impl Store {
     /// Whether there is a step to undo, and one to redo.
     pub fn steps(self) -> (bool, bool) {
         self.history.with(|history| (history.can_undo(), history.can_redo()))
+    }
+
+    /// Whether the file is loaded, or undoing or redoing could bring it back.
+    pub fn remembers(self, file: u32) -> bool {
+        let (present, history) = (self.workspace.read_untracked(), self.history.read_untracked());
+        history
+            .others()
+            .chain([&*present])
+            .flat_map(|workspace| &workspace.data.files)
+            .any(|other| other.id == file)
     }
 
     pub fn is_touched(self) -> bool {

@@ -7,9 +7,10 @@ use terrace::chart::{Ink, lab};
 use terrace::export::Sheet;
 use terrace::lab::{Batch, Results, Study};
 use terrace::wording::{brief, grouped, sentence};
-use terrace::worker::TrialsJob;
+use terrace::worker::{Subject, TrialsJob};
 
 use crate::display::Display;
+use crate::lasting::LastingSignal;
 use crate::link::{Activity, Link};
 use crate::takeaway::{Dossier, offer};
 use crate::widgets::{Chart, Table, TextField};
@@ -21,12 +22,12 @@ const REDRAW_EVERY: Duration = Duration::from_millis(120);
 pub struct StudyRun {
     pool: StoredValue<Vec<Link<TrialsJob>>>,
     queue: StoredValue<VecDeque<Batch>>,
-    results: RwSignal<Option<Results>>,
+    results: LastingSignal<Option<Results>>,
     is_redraw_due: StoredValue<bool>,
     /// For the JavaScript API, to run the same study.
     script: StoredValue<String>,
-    pub is_running: RwSignal<bool>,
-    problem: RwSignal<Option<String>>,
+    pub is_running: LastingSignal<bool>,
+    problem: LastingSignal<Option<String>>,
 }
 
 impl StudyRun {
@@ -35,11 +36,11 @@ impl StudyRun {
         Self {
             pool: StoredValue::new((0..workers).map(|_| Link::new()).collect()),
             queue: StoredValue::default(),
-            results: RwSignal::default(),
+            results: LastingSignal::default(),
             is_redraw_due: StoredValue::new(false),
             script: StoredValue::default(),
-            is_running: RwSignal::new(false),
-            problem: RwSignal::default(),
+            is_running: LastingSignal::new(false),
+            problem: LastingSignal::default(),
         }
     }
 
@@ -123,7 +124,7 @@ pub fn StudyView(run: StudyRun) -> impl IntoView {
             script: run.script.get_value(),
             sheets: Vec::new(),
         };
-        Some(dossier.with_sheet("Study results", move || Sheet::of_study(&results)))
+        Some(dossier.with_sheet("Study results", Subject::Sheet(Sheet::of_study(&results))))
     });
     let panels = Memo::new(move |_| {
         run.read(|results| results.study.sweeps.iter().map(|sweep| sweep.title.clone()).collect::<Vec<_>>())

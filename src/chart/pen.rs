@@ -2,6 +2,7 @@
 
 use plotters::prelude::{Color, DrawingBackend, FontDesc, FontFamily, FontStyle, ShapeStyle};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use serde::{Deserialize, Serialize};
 
 use super::theme::FONT;
 use super::{Ink, Layer, Theme};
@@ -13,7 +14,7 @@ const DASH: [f64; 2] = [5.0, 3.0];
 /// A longer line is too jagged for dashes to show.
 const LONGEST_DASHED: f64 = 12_000.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Align {
     Left,
     Centre,

@@ -1,17 +1,19 @@
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Align, Ink};
 use crate::analysis::Trace;
 
 /// A chart. Layers are drawn in order, and the named ones make the legend.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Plot {
     pub x: Axis,
     pub y: Axis,
     pub layers: Vec<Layer>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Axis {
     pub ticks: Ticks,
     /// `None` fits the axis to the layers.
@@ -19,7 +21,7 @@ pub struct Axis {
     pub label: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Ticks {
     #[default]
     Linear,
@@ -36,7 +38,7 @@ pub enum Ticks {
     Hidden,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Layer {
     pub mark: Mark,
     pub ink: Ink,
@@ -49,7 +51,7 @@ pub struct Layer {
     pub name: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Mark {
     Line(Trace),
     /// Each level holds up to the next `x`. The last point only ends the one before it.
@@ -79,7 +81,7 @@ pub enum Mark {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
     Disc,
     Ring,
@@ -87,7 +89,7 @@ pub enum Shape {
 }
 
 /// A filled rectangle, at least one pixel each way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cell {
     pub x: Range<f64>,
     pub y: Range<f64>,

@@ -1,4 +1,5 @@
 use plotters::style::RGBColor;
+use serde::{Deserialize, Serialize};
 
 pub(super) const FONT: &str = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif";
 
@@ -9,7 +10,7 @@ pub enum Theme {
 }
 
 /// What a colour is for. The theme says which it is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ink {
     Paper,
     Text,

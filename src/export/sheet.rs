@@ -1,15 +1,19 @@
 //! A table on its way to a spreadsheet.
 
+use serde::{Deserialize, Serialize};
+
 use crate::wording::{last_place, to_step};
 
-#[derive(Clone, Debug, PartialEq)]
+const ROWS_AT_ONCE: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cell {
     Text(String),
     /// NaN is blank.
     Number(f64),
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
     pub header: Vec<String>,
     pub rows: Vec<Vec<Cell>>,
@@ -46,6 +50,11 @@ impl Sheet {
 
     /// With commas for a file, or tabs for the clipboard. Numbers keep every digit.
     pub fn separated(&self, separator: u8) -> String {
+        self.separated_with_progress(separator, &mut |_| {})
+    }
+
+    /// `progress` is told the share of the rows that are written.
+    pub fn separated_with_progress(&self, separator: u8, progress: &mut dyn FnMut(f64)) -> String {
         let mut writer =
             csv::WriterBuilder::new().delimiter(separator).flexible(true).from_writer(Vec::new());
         let text = |cell: &Cell| match cell {
@@ -58,7 +67,10 @@ impl Sheet {
         };
         // Writing to memory cannot fail.
         writer.write_record(self.header.iter().map(|name| inert(name))).ok();
-        self.rows.iter().for_each(|row| drop(writer.write_record(row.iter().map(text))));
+        for (rows, done) in self.rows.chunks(ROWS_AT_ONCE).zip((0..).step_by(ROWS_AT_ONCE)) {
+            progress(done as f64 / self.rows.len() as f64);
+            rows.iter().for_each(|row| drop(writer.write_record(row.iter().map(text))));
+        }
         String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
     }
 

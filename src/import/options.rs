@@ -1,13 +1,13 @@
 //! The overrides for each guess that the importer makes.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::ImportError;
 
 /// How to read a file. Whatever is left unset is guessed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[serde(remote = "Self", default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct ReadOptions {
     /// The name of a workbook's sheet.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,6 +45,32 @@ pub struct ReadOptions {
     pub dash: Option<Dash>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub below_limit: Option<BelowLimit>,
+}
+
+/// What is unset is left out of text. A binary format goes by position, and needs every field in order.
+impl Serialize for ReadOptions {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return Self::serialize(self, serializer);
+        }
+        #[rustfmt::skip]
+        let Self {
+            sheet, encoding, separator, first_line, last_line, header_rows, layout,
+            columns, date_order, two_digit_years_from, decimal, missing, dash, below_limit,
+        } = self;
+        #[rustfmt::skip]
+        let fields = (
+            sheet, encoding, separator, first_line, last_line, header_rows, layout,
+            columns, date_order, two_digit_years_from, decimal, missing, dash, below_limit,
+        );
+        fields.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for ReadOptions {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
 }
 
 impl ReadOptions {

@@ -9,7 +9,7 @@ mod framing;
 mod panel;
 mod transform;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
 
 use crate::Numbers;
 use crate::limits::{MAGNITUDE, OverLimit};
@@ -46,14 +46,29 @@ pub enum SeriesError {
 }
 
 /// Named values in time order, with or without their times.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Series {
     pub name: String,
     /// NaN marks a missing value.
     pub values: Numbers,
     /// Ascending milliseconds since 1970: the clock time as written, read as UTC. A time may repeat.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub times: Option<Numbers>,
+}
+
+/// Absent times are left out of text. A binary format goes by position, and needs every field.
+impl Serialize for Series {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { name, values, times } = self;
+        let with_times = times.is_some() || !serializer.is_human_readable();
+        let mut fields = serializer.serialize_struct("Series", 2 + usize::from(with_times))?;
+        fields.serialize_field("name", name)?;
+        fields.serialize_field("values", values)?;
+        if with_times {
+            fields.serialize_field("times", times)?;
+        }
+        fields.end()
+    }
 }
 
 impl Series {

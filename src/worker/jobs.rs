@@ -1,14 +1,13 @@
 //! The jobs, and which worker does each.
 
 use serde::{Deserialize, Serialize};
-use web_sys::Blob;
 
-use super::Job;
+use super::{Attached, Job, Subject};
 use crate::analysis::{AdaptiveView, Check, ReportUpdate, Request};
 use crate::import::{ReadOptions, Records};
 use crate::lab::{Batch, TestError};
 use crate::sparse::{MethodError, SparseReport, SparseRequest, rates::Setup};
-use crate::workspace::Contents;
+use crate::workspace::{Contents, Workspace};
 
 #[derive(Serialize, Deserialize)]
 pub struct FitJob {
@@ -56,9 +55,7 @@ impl Job for TableOneJob {
 
 #[derive(Serialize, Deserialize)]
 pub struct ImportJob {
-    /// Posting a blob copies none of its bytes.
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    pub file: Blob,
+    pub file: Attached,
     pub options: ReadOptions,
 }
 
@@ -92,7 +89,7 @@ impl Job for LocationJob {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct RecordsJob(#[serde(with = "serde_wasm_bindgen::preserve")] pub Blob);
+pub struct RecordsJob(pub Attached);
 
 impl Job for RecordsJob {
     type Output = Records;
@@ -100,9 +97,37 @@ impl Job for RecordsJob {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct LabelsJob(#[serde(with = "serde_wasm_bindgen::preserve")] pub Blob);
+pub struct LabelsJob(pub Attached);
 
 impl Job for LabelsJob {
     type Output = Vec<Vec<String>>;
     const WORKER: &str = "importer/labels";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SheetJob {
+    pub subject: Subject,
+    pub separator: u8,
+}
+
+impl Job for SheetJob {
+    type Output = Attached;
+    const WORKER: &str = "scribe/sheet";
+}
+
+/// Writes the first part of a project file.
+#[derive(Serialize, Deserialize)]
+pub struct DataJob(pub Workspace);
+
+impl Job for DataJob {
+    type Output = Attached;
+    const WORKER: &str = "scribe/data";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct OpenJob(pub Attached);
+
+impl Job for OpenJob {
+    type Output = Workspace;
+    const WORKER: &str = "scribe/open";
 }

@@ -1,50 +1,85 @@
+//! Packets as messages: the body, a layout, one buffer of numbers, and then any blobs.
+
 use std::collections::HashMap;
 
-use js_sys::{Array, Float64Array};
-use serde::{Serialize, de::DeserializeOwned};
-use serde_wasm_bindgen::Error;
+use js_sys::{Array, Float64Array, Int32Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
+use super::{Garbled, Packet};
 use crate::Numbers;
 
-/// One end of a one-way channel. Arrays cross it as transferred buffers, and one that was in the
-/// message before crosses as its place there. So a slider's request does not carry the data again.
+/// Copying this many numbers into fresh memory takes a few milliseconds.
+const BETWEEN_PAUSES: usize = 1 << 19;
+/// Besides its numbers, an array costs as much as this many.
+const ARRAY_COST: usize = 128;
+
+/// One end of a one-way channel. An array that was in the message before crosses as its place there,
+/// so a slider's request does not carry the data again.
+///
+/// In the layout, an array is its length or, if it is known, the complement of its place.
 #[derive(Default)]
 pub struct Wire {
     last: Vec<Numbers>,
 }
 
+/// Breaks a long copy up, so that the page can do other things in between.
+struct Pacer<P> {
+    pause: P,
+    copied: usize,
+}
+
+impl<P: AsyncFn()> Pacer<P> {
+    async fn count(&mut self, numbers: usize) {
+        self.copied += numbers + ARRAY_COST;
+        if self.copied >= BETWEEN_PAUSES {
+            self.copied = 0;
+            (self.pause)().await;
+        }
+    }
+}
+
 impl Wire {
     /// The message, and the buffers to transfer with it.
-    pub fn pack(&mut self, value: &impl Serialize) -> Result<(JsValue, Array), JsValue> {
-        let (body, arrays) = Numbers::set_aside(|| serde_wasm_bindgen::to_value(value));
-        let known: HashMap<usize, u32> = self.last.iter().map(Numbers::identity).zip(0..).collect();
-        let (message, buffers) = (Array::of1(&body?), Array::new());
-        for array in &arrays {
-            message.push(&known.get(&array.identity()).map_or_else(
-                || {
-                    let copy = Float64Array::from(&**array);
-                    buffers.push(&copy.buffer());
-                    copy.into()
-                },
-                |&place| place.into(),
-            ));
+    pub async fn pack(&mut self, packet: &Packet, pause: impl AsyncFn()) -> (Array, Array) {
+        let known: HashMap<usize, i32> = self.last.iter().map(Numbers::identity).zip(0..).collect();
+        let entry = |array: &Numbers| known.get(&array.identity()).map_or(array.len() as i32, |place| !place);
+        let layout: Vec<i32> = packet.arrays.iter().map(entry).collect();
+        let numbers = Float64Array::new_with_length(layout.iter().map(|&entry| entry.max(0) as u32).sum());
+        let (mut pacer, mut start) = (Pacer { pause, copied: 0 }, 0);
+        for (array, _) in packet.arrays.iter().zip(&layout).filter(|(_, entry)| **entry > 0) {
+            for run in array.chunks(BETWEEN_PAUSES) {
+                let end = start + run.len() as u32;
+                numbers.subarray(start, end).copy_from(run);
+                start = end;
+                pacer.count(run.len()).await;
+            }
         }
-        self.last = arrays;
-        Ok((message.into(), buffers))
+        self.last = packet.arrays.clone();
+        let message = Array::of3(&Uint8Array::from(&*packet.body), &Int32Array::from(&*layout), &numbers);
+        packet.blobs.iter().for_each(|blob| _ = message.push(blob));
+        (message, Array::of1(&numbers.buffer()))
     }
 
-    pub fn unpack<T: DeserializeOwned>(&mut self, message: &JsValue) -> Result<T, Error> {
-        let message: &Array = message.unchecked_ref();
-        let array = |entry: JsValue| match entry.as_f64() {
-            Some(place) => self
-                .last
-                .get(place as usize)
-                .cloned()
-                .ok_or_else(|| Error::new("an array was lost on its way")),
-            None => Ok(entry.unchecked_into::<Float64Array>().to_vec().into()),
-        };
-        self.last = message.iter().skip(1).map(array).collect::<Result<_, _>>()?;
-        Numbers::put_back(self.last.clone(), || serde_wasm_bindgen::from_value(message.get(0)))
+    pub async fn unpack(&mut self, message: JsValue, pause: impl AsyncFn()) -> Result<Packet, Garbled> {
+        let message: Array = message.dyn_into().map_err(|_| Garbled)?;
+        let numbers: Float64Array = message.get(2).unchecked_into();
+        let (mut arrays, mut pacer, mut start) = (Vec::new(), Pacer { pause, copied: 0 }, 0);
+        for entry in message.get(1).unchecked_into::<Int32Array>().to_vec() {
+            let Ok(length) = usize::try_from(entry) else {
+                arrays.push(self.last.get(!entry as usize).ok_or(Garbled)?.clone());
+                continue;
+            };
+            let mut values = vec![0.0; length];
+            for run in values.chunks_mut(BETWEEN_PAUSES) {
+                let end = start + run.len() as u32;
+                numbers.subarray(start, end).copy_to(run);
+                start = end;
+                pacer.count(run.len()).await;
+            }
+            arrays.push(values.into());
+        }
+        self.last = arrays.clone();
+        let blobs = message.iter().skip(3).map(JsCast::unchecked_into).collect();
+        Ok(Packet { body: message.get(0).unchecked_into::<Uint8Array>().to_vec(), arrays, blobs })
     }
 }

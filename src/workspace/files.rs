@@ -12,7 +12,7 @@ use crate::{Note, Series};
 
 const SPARKLINE_POINTS: usize = 48;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DataFile {
     /// Unique within a workspace.
     pub id: u32,

@@ -38,6 +38,11 @@ impl History {
         self.past.drain(..oldest);
     }
 
+    /// Every workspace that undoing or redoing can reach.
+    pub fn others(&self) -> impl Iterator<Item = &Workspace> {
+        self.past.iter().chain(&self.future)
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -30,7 +30,7 @@ pub use project::ProjectError;
 pub struct SeriesId(pub u32, pub u32);
 
 /// Cloning one copies no data.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Workspace {
     pub data: Arc<Data>,
     pub framing: Framing,
@@ -40,7 +40,7 @@ pub struct Workspace {
 }
 
 /// The files, and the part that each series plays. What the user has not chosen follows a default.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Data {
     pub files: Vec<DataFile>,
     pub column: ColumnChoice,

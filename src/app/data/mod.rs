@@ -10,7 +10,9 @@ use leptos::prelude::*;
 
 use crate::analysis::Analysis;
 use crate::loading::{Loader, Offered};
+use crate::parts::{self, Deferred};
 use crate::store::Store;
+pub use preview::Preview;
 
 #[component]
 pub fn DataPanel(
@@ -22,7 +24,7 @@ pub fn DataPanel(
     view! {
         <section class="side data" aria-label="Data">
             <files::Files store loader add />
-            <preview::Preview store loader />
+            {parts::dialog(move || loader.previewed.read().is_some(), Deferred::new(move || parts::preview(store, loader)))}
             <Show when=move || store.listing.read().target().is_some()>
                 <target::TargetControls store analysis />
                 <series_list::SeriesList store analysis />

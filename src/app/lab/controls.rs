@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 use terrace::export::Sheet;
 use terrace::lab::{Deviations, Lengths, Noise, Others, PRESETS, Placement, Scenario, Setting, Shape};
+use terrace::worker::Subject;
 
 use super::Stage;
-use crate::saving::download_csv;
+use crate::takeaway::{Exhibits, Writing};
 use crate::widgets::{NumberField, Select, Slider, options};
 
 const OTHERS: [(Others, &str); 8] = [
@@ -90,12 +91,14 @@ pub(super) fn ScenarioPanel(stage: Stage) -> impl IntoView {
             Some(shape.get()).filter(|shape| matches!(shape, Shape::Drawn(_))).map(|shape| (shape, "drawn"));
         named.into_iter().chain(drawn).map(|(shape, name)| (shape, name.to_owned())).collect()
     });
+    let writer = use_context::<Exhibits>().map(|exhibits| exhibits.writer);
+    let save = move |name: &str, subject| writer.map(|writer| writer.save_csv(name.to_owned(), subject));
     let slider = move |setting| view! { <SettingSlider stage setting /> };
     view! {
         <section class="side data" aria-label="Simulation">
             <div class="group">
                 <h2>"Simulation"</h2>
-                <Select label="Preset" options=presets value=stage.scenario set=move |preset| stage.edit(|scenario| *scenario = preset) />
+                <Select label="Preset" options=presets value=Signal::derive(move || stage.scenario.get()) set=move |preset| stage.edit(|scenario| *scenario = preset) />
                 <div class="pair seed">
                     <NewNoise stage />
                     <NumberField label="Seed of the data" whole=true value=Signal::derive(move || Some(stage.scene.read().seed.into())) set=move |seed: f64| stage.scene.write().seed = seed as u32 />
@@ -126,9 +129,10 @@ pub(super) fn ScenarioPanel(stage: Stage) -> impl IntoView {
             <div class="group">
                 <h2>"Download as CSV"</h2>
                 <div class="pair">
-                    <button on:click=move |_| download_csv("target", &Sheet::of_target(&stage.draw.get()))>"Target and truth"</button>
-                    <button on:click=move |_| download_csv("sources", &Sheet::of_series(&Vec::from_iter(&stage.draw.get().sources)))>"Sources"</button>
+                    <button on:click=move |_| _ = save("target", Subject::Sheet(Sheet::of_target(&stage.draw.get())))>"Target and truth"</button>
+                    <button on:click=move |_| _ = save("sources", Subject::Series(stage.draw.get().sources.clone()))>"Sources"</button>
                 </div>
+                {writer.map(|writer| view! { <Writing writer /> })}
             </div>
         </section>
     }

@@ -15,36 +15,38 @@ use terrace::lab::{Draw, LESSONS, Scenario, Scene};
 use terrace::wording::sentence;
 
 use crate::analysis::Analysis;
+use crate::lasting::{LastingMemo, LastingSignal};
 use crate::results::{Evidence, Fit};
 use crate::route::{Route, Tabs};
-use crate::saving::CopyButton;
+use crate::saving::{CopyButton, at_hand};
 use crate::settings::SettingsPanel;
 use crate::shared::Shared;
 use crate::store::Store;
 use crate::study::StudyRun;
 use crate::takeaway::offer;
+use crate::timing::Delay;
 
 /// Browsers limit how often the address may be rewritten.
 const REWRITE_AFTER: Duration = Duration::from_millis(250);
 
 /// A scene, and the data drawn from it.
 #[derive(Clone, Copy)]
-pub struct Stage {
-    scene: RwSignal<Scene>,
-    scenario: Memo<Scenario>,
-    draw: Memo<Shared<Draw>>,
-    problem: RwSignal<Option<String>>,
+struct Stage {
+    scene: LastingSignal<Scene>,
+    scenario: LastingMemo<Scenario>,
+    draw: LastingMemo<Shared<Draw>>,
+    problem: LastingSignal<Option<String>>,
 }
 
 impl Stage {
-    pub fn new() -> Self {
-        let scene = RwSignal::new(Scene::default());
+    fn new() -> Self {
+        let scene = LastingSignal::new(Scene::default());
         let (scenario, seed) =
-            (Memo::new(move |_| scene.read().scenario.clone()), Memo::new(move |_| scene.read().seed));
-        let draw = Memo::new(move |_| {
+            (LastingMemo::new(move |_| scene.read().scenario.clone()), Memo::new(move |_| scene.read().seed));
+        let draw = LastingMemo::new(move |_| {
             Shared::new(scenario.read().draw(seed.get().into()).named_by_kind(scenario.read().informative))
         });
-        Self { scene, scenario, draw, problem: RwSignal::default() }
+        Self { scene, scenario, draw, problem: LastingSignal::default() }
     }
 
     fn edit(self, change: impl FnOnce(&mut Scenario)) {
@@ -110,8 +112,14 @@ enum Tab {
     Lesson,
 }
 
+/// The playground keeps its scene while other screens are shown.
+pub fn screen(route: Route, store: Store) -> ViewFn {
+    let playground = Stage::new();
+    (move || view! { <LabScreen route store playground /> }).into()
+}
+
 #[component]
-pub fn LabScreen(route: Route, store: Store, playground: Stage) -> impl IntoView {
+fn LabScreen(route: Route, store: Store, playground: Stage) -> impl IntoView {
     let (classroom, run) = (Stage::new(), StudyRun::new());
     let lesson = Memo::new(move |_| {
         route
@@ -138,15 +146,11 @@ pub fn LabScreen(route: Route, store: Store, playground: Stage) -> impl IntoView
     untrack(follow);
     Effect::watch(move || route.part(2), move |_, _, _| follow(), false);
 
-    let timer = StoredValue::new(None::<TimeoutHandle>);
-    let forget_timer =
-        move || timer.try_update_value(Option::take).flatten().iter().for_each(TimeoutHandle::clear);
+    let delay = Delay::new();
     Effect::new(move || {
         let path = path();
-        forget_timer();
-        timer.set_value(set_timeout_with_handle(move || route.rewrite(&path), REWRITE_AFTER).ok());
+        delay.restart(REWRITE_AFTER, move || route.rewrite(&path));
     });
-    on_cleanup(forget_timer);
     let link = move || {
         route.rewrite(&path());
         window().location().href().unwrap_or_default()
@@ -159,7 +163,7 @@ pub fn LabScreen(route: Route, store: Store, playground: Stage) -> impl IntoView
     view! {
         <div class="subhead">
             <Tabs label="Parts of the Lab" current links />
-            <CopyButton label="Copy link" text=link />
+            <CopyButton label="Copy link" text=move || at_hand(&link()) />
         </div>
         {move || stage().problem.get().map(|problem| view! { <p class="problem banner" role="alert">{problem}</p> })}
         {move || match tab.get() {

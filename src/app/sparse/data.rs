@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use terrace::sparse::{Choices, Grouping, Knob, Simulation, SparseMethod, SparseReport, SparseSettings};
 use terrace::wording::{counted, grouped};
-use terrace::worker::LabelsJob;
+use terrace::worker::{Attached, LabelsJob};
 
 use super::Regression;
 use crate::link::Activity;
@@ -22,7 +22,7 @@ impl Regression {
 
     fn load_groups(self, files: Vec<Offered>) {
         let Some((name, file)) = files.into_iter().next() else { return };
-        self.labels.send(LabelsJob(file), move |result| {
+        self.labels.send(LabelsJob(Attached(file)), move |result| {
             self.labels.stop(Activity::Idle);
             let table = self.request.get_untracked().table;
             let grouping = result.map_err(|failure| failure.message).and_then(|rows| {

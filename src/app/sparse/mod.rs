@@ -7,10 +7,11 @@ mod results;
 mod study;
 
 use leptos::prelude::*;
-use terrace::export::{Sheet, script, sparse_methods};
+use terrace::export::{script, sparse_methods};
 use terrace::sparse::{SparseReport, SparseRequest};
-use terrace::worker::{LabelsJob, RecordsJob, SparseJob};
+use terrace::worker::{Attached, LabelsJob, RecordsJob, SparseJob, Subject};
 
+use crate::lasting::{LastingMemo, LastingSignal};
 use crate::link::{Activity, Link};
 use crate::loading::Offered;
 use crate::route::{Route, Tabs};
@@ -21,18 +22,18 @@ use crate::takeaway::{Dossier, offer};
 
 /// The screen's data, and the files on their way to it.
 #[derive(Clone, Copy)]
-pub struct Regression {
+struct Regression {
     store: Store,
-    request: Memo<SparseRequest>,
+    request: LastingMemo<SparseRequest>,
     records: Link<RecordsJob>,
     labels: Link<LabelsJob>,
-    refusal: RwSignal<Option<String>>,
+    refusal: LastingSignal<Option<String>>,
 }
 
 impl Regression {
-    pub fn new(store: Store) -> Self {
-        let request = Memo::new(move |_| store.with(|workspace| (*workspace.sparse).clone()));
-        Self { store, request, records: Link::new(), labels: Link::new(), refusal: RwSignal::default() }
+    fn new(store: Store) -> Self {
+        let request = LastingMemo::new(move |_| store.with(|workspace| (*workspace.sparse).clone()));
+        Self { store, request, records: Link::new(), labels: Link::new(), refusal: LastingSignal::default() }
     }
 
     fn edit(self, change: impl FnOnce(&mut SparseRequest)) {
@@ -40,9 +41,9 @@ impl Regression {
     }
 
     /// Reads the first of `files` as the table.
-    pub fn load(self, files: Vec<Offered>) {
+    fn load(self, files: Vec<Offered>) {
         let Some((name, file)) = files.into_iter().next() else { return };
-        self.records.send(RecordsJob(file), move |result| {
+        self.records.send(RecordsJob(Attached(file)), move |result| {
             self.records.stop(Activity::Idle);
             self.refusal.set(
                 result.as_ref().err().map(|failure| format!("{name} was not loaded. {}", failure.message)),
@@ -54,8 +55,18 @@ impl Regression {
     }
 }
 
+/// A file that is being read goes on while other screens are shown.
+pub fn screen(route: Route, store: Store, dropped: RwSignal<Vec<Offered>, LocalStorage>) -> ViewFn {
+    let regression = Regression::new(store);
+    Effect::new(move || {
+        dropped.track();
+        regression.load(std::mem::take(&mut dropped.write_untracked()));
+    });
+    (move || view! { <SparseScreen route regression /> }).into()
+}
+
 #[component]
-pub fn SparseScreen(route: Route, regression: Regression) -> impl IntoView {
+fn SparseScreen(route: Route, regression: Regression) -> impl IntoView {
     let (tab, run) = (Memo::new(move |_| route.part(1)), StudyRun::new());
     let links = [("", "Fit"), ("study", "Study"), ("rates", "Rates")]
         .map(|(name, title)| (name.to_owned(), title, format!("#/sparse/{name}")));
@@ -99,7 +110,7 @@ fn FitTab(regression: Regression) -> impl IntoView {
             script: script::of_sparse(&request),
             sheets: Vec::new(),
         };
-        Some(dossier.with_sheet("Coefficients", move || Sheet::of_coefficients(&report)))
+        Some(dossier.with_sheet("Coefficients", Subject::Coefficients(report.0)))
     });
     let is_busy = move || {
         [link.activity, regression.records.activity, regression.labels.activity]

@@ -1,10 +1,11 @@
 use leptos::prelude::*;
-use terrace::adaptive::Adaptive;
-use terrace::analysis::{Outcome, PanelView, Request};
-use terrace::export::{Sheet, methods};
+use terrace::analysis::Request;
+use terrace::export::{how_files_were_read, methods, script};
+use terrace::worker::{Findings, Subject};
 
 use super::Dossier;
 use crate::analysis::Analysis;
+use crate::store::Store;
 
 impl Analysis {
     /// `script` is given the request, and the source that T-1 takes unless one is named.
@@ -25,15 +26,30 @@ impl Analysis {
             script: script(&request, outcome.selection.nearest),
             sheets: Vec::new(),
         };
-        type Make = fn(&PanelView, &Outcome, Option<&Adaptive>) -> Sheet;
-        let sheets: [(&str, Make); 3] = [
-            ("Fits and band", Sheet::of_fits),
-            ("Changes", Sheet::of_changes),
-            ("Source statistics", Sheet::of_source_statistics),
-        ];
-        Some(sheets.into_iter().fold(dossier, |dossier, (name, make)| {
-            let (panel, outcome, ours) = (panel.clone(), outcome.clone(), ours.clone());
-            dossier.with_sheet(name, move || make(&panel, &outcome, ours.as_ref().map(|view| &view.fit)))
+        let findings = Findings { panel: panel.0, outcome: outcome.0, adaptive: ours.map(|view| view.0) };
+        Some(
+            dossier
+                .with_sheet("Fits and band", Subject::Fits(findings.clone()))
+                .with_sheet("Changes", Subject::Changes(findings.clone()))
+                .with_sheet("Source statistics", Subject::SourceStatistics(findings)),
+        )
+    }
+
+    /// With the files that the data came from.
+    pub(super) fn dossier_of_files(self, store: Store) -> Option<Dossier> {
+        let data = store.data.get();
+        let mut dossier = self.dossier(|request, nearest| {
+            script::of_files(&data.files, &store.listing.read(), request, nearest)
+        })?;
+        dossier.sections.insert(0, ("How the files were read", how_files_were_read(&data.files)));
+        // The script needs a file for data that never was one.
+        let unsaved =
+            data.files.iter().filter_map(|file| Some((file.stand_in_name()?, &file.contents.entries)));
+        Some(unsaved.fold(dossier, |dossier, (name, entries)| {
+            dossier.with_sheet(
+                &name,
+                Subject::Series(entries.iter().map(|entry| entry.series.clone()).collect()),
+            )
         }))
     }
 }

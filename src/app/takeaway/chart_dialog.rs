@@ -3,12 +3,13 @@
 use leptos::prelude::*;
 use plotters_canvas::CanvasBackend;
 use terrace::chart::{Surface, Theme};
+use terrace::worker::Subject;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, HtmlCanvasElement};
 
-use super::{Exhibits, Figure, file_name};
+use super::{Exhibits, Figure, file_name, writer::Writing};
 use crate::display::Display;
-use crate::saving::{CopyButton, download, download_csv, download_text};
+use crate::saving::{CopyButton, download, download_text};
 use crate::widgets::{Checkbox, Dialog, Table};
 
 /// Some 380 dots to the inch.
@@ -49,36 +50,36 @@ impl Figure {
 }
 
 #[component]
-pub fn ChartDialog(exhibits: Exhibits, display: Display) -> impl IntoView {
+pub fn ChartDialog(exhibits: Exhibits, figure: Figure) -> impl IntoView {
+    let (writer, display) = (exhibits.writer, use_context::<Display>());
+    let on_screen = move || display.map_or(Theme::Light, |display| display.theme.get());
     let is_light = RwSignal::new(false);
-    let theme = move || if is_light.get() { Theme::Light } else { display.theme.get() };
-    let dialog = move |figure: Figure| {
-        let name = move || file_name(&figure.label.get());
-        let sheet = move |most| figure.plot.get().map(|plot| plot.to_sheet(most)).unwrap_or_default();
-        let save_svg = move |_| {
-            if let Some((plot, surface)) = figure.plot.get().zip(figure.surface(theme())) {
-                download_text(
-                    &format!("{}.svg", name()),
-                    "image/svg+xml",
-                    &plot.to_svg(surface, &figure.label.get()),
-                );
-            }
-        };
-        view! {
-            <Dialog title=figure.label close=move || exhibits.opened.set(None)>
-                <div class="pair actions">
-                    <button on:click=save_svg>"Save SVG"</button>
-                    <button on:click=move |_| _ = figure.save_png(theme())>"Save PNG"</button>
-                    <button on:click=move |_| download_csv(&name(), &sheet(usize::MAX))>"Save CSV"</button>
-                    <CopyButton label="Copy the numbers" text=move || sheet(usize::MAX).separated(b'\t') />
-                    <div hidden=move || display.theme.get() == Theme::Light>
-                        <Checkbox label="On white, for print" value=is_light set=move |is_on| is_light.set(is_on) />
-                    </div>
-                </div>
-                <p class="aside">"The chart as a table, with up to "{POINTS_SHOWN}" points of each series. The CSV has them all."</p>
-                <Table label="The chart as a table" rows=Signal::derive(move || sheet(POINTS_SHOWN).to_text()) />
-            </Dialog>
+    let theme = move || if is_light.get() { Theme::Light } else { on_screen() };
+    let name = move || file_name(&figure.label.get());
+    let plot = move || figure.plot.get().unwrap_or_default();
+    let save_svg = move |_| {
+        if let Some((plot, surface)) = figure.plot.get().zip(figure.surface(theme())) {
+            download_text(
+                &format!("{}.svg", name()),
+                "image/svg+xml",
+                &plot.to_svg(surface, &figure.label.get()),
+            );
         }
     };
-    move || exhibits.opened.get().map(dialog)
+    view! {
+        <Dialog title=figure.label close=move || exhibits.opened.set(None)>
+            <Writing writer />
+            <div class="pair actions">
+                <button on:click=save_svg>"Save SVG"</button>
+                <button on:click=move |_| _ = figure.save_png(theme())>"Save PNG"</button>
+                <button on:click=move |_| writer.save_csv(name(), Subject::Chart(plot()))>"Save CSV"</button>
+                <CopyButton label="Copy the numbers" text=move || writer.tabbed(Subject::Chart(plot())) />
+                <div hidden=move || on_screen() == Theme::Light>
+                    <Checkbox label="On white, for print" value=is_light set=move |is_on| is_light.set(is_on) />
+                </div>
+            </div>
+            <p class="aside">"The chart as a table, with up to "{POINTS_SHOWN}" points of each series. The CSV has them all."</p>
+            <Table label="The chart as a table" rows=Signal::derive(move || plot().to_sheet(POINTS_SHOWN).to_text()) />
+        </Dialog>
+    }
 }

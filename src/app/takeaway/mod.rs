@@ -4,23 +4,26 @@ mod analysis;
 mod chart_dialog;
 mod export_dialog;
 mod project;
+mod writer;
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use terrace::chart::Plot;
-use terrace::export::Sheet;
+use terrace::worker::Subject;
 
+use crate::analysis::Analysis;
+use crate::store::Store;
 pub use chart_dialog::ChartDialog;
-pub use export_dialog::ExportButton;
-pub use project::{ProjectButton, open_project};
+pub use export_dialog::ExportDialog;
+pub use project::ProjectDialog;
+pub use writer::{Writer, Writing};
 
 /// What a screen has to give, beyond its charts and tables.
 #[derive(Clone, Default)]
 pub struct Dossier {
     pub answer: String,
-    /// Each is made only when it is asked for.
-    pub sheets: Vec<(String, Arc<dyn Fn() -> Sheet + Send + Sync>)>,
+    pub sheets: Vec<(String, Subject)>,
     /// Headings, each with its paragraphs.
     pub sections: Vec<(&'static str, Vec<String>)>,
     pub script: String,
@@ -35,23 +38,33 @@ pub struct Figure {
 }
 
 #[derive(Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "a screen has a few dozen, and they must be `Copy`")]
 pub enum Exhibit {
     Figure(Figure),
     Table(&'static str, Memo<Vec<Vec<String>>>),
     Dossier(Callback<(), Option<Dossier>>),
+    /// The first screen names its results, so that the code for its dossier need not load with it.
+    Estimate(Store, Analysis),
 }
 
 /// What is on show, so that a report can be made of any screen.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Exhibits {
     all: StoredValue<Vec<(Arc<()>, Exhibit)>>,
     /// The chart whose dialog is open.
     pub opened: RwSignal<Option<Figure>>,
+    pub writer: Writer,
+}
+
+impl Exhibits {
+    pub fn new() -> Self {
+        Self { all: StoredValue::default(), opened: RwSignal::default(), writer: Writer::new() }
+    }
 }
 
 /// Puts something on show for as long as the calling component lives.
 pub fn exhibit(exhibit: Exhibit) {
-    let Some(Exhibits { all, opened }) = use_context() else { return };
+    let Some(Exhibits { all, opened, .. }) = use_context() else { return };
     let ticket = Arc::new(());
     all.write_value().push((ticket.clone(), exhibit));
     on_cleanup(move || {
@@ -67,8 +80,8 @@ pub fn offer(dossier: impl Fn() -> Option<Dossier> + Send + Sync + 'static) {
 }
 
 impl Dossier {
-    pub fn with_sheet(mut self, name: &str, make: impl Fn() -> Sheet + Send + Sync + 'static) -> Self {
-        self.sheets.push((name.to_owned(), Arc::new(make)));
+    pub fn with_sheet(mut self, name: &str, subject: Subject) -> Self {
+        self.sheets.push((name.to_owned(), subject));
         self
     }
 }

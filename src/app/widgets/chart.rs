@@ -9,6 +9,7 @@ use web_sys::{Element, HtmlCanvasElement, IntersectionObserver, IntersectionObse
 
 use crate::display::Display;
 use crate::takeaway::{Exhibit, Exhibits, Figure, exhibit};
+use crate::timing::{Delay, in_a_frame};
 
 /// A chart that is out of view waits this long for a drag or a zoom to end.
 const OUT_OF_VIEW_DELAY: std::time::Duration = std::time::Duration::from_millis(200);
@@ -41,12 +42,17 @@ pub fn Chart(
     let (holder, canvas) = (NodeRef::<Div>::new(), NodeRef::<Canvas>::new());
     let (size, is_in_view) = watch(holder);
     let display = use_context::<Display>();
-    let (pending, timer) = (StoredValue::new(None), StoredValue::new(None::<TimeoutHandle>));
+    let (pending, delay) = (StoredValue::new(None), Delay::new());
     let paint_pending = move || {
         let Some((plot, surface, magnification)) = pending.try_update_value(Option::take).flatten() else {
             return;
         };
         let painted = canvas.get_untracked().and_then(|canvas| paint(&canvas, plot, surface, magnification));
+        if let Some(display) =
+            display.filter(|display| painted.is_some() && !display.has_painted.get_untracked())
+        {
+            display.has_painted.set(true);
+        }
         frame.try_maybe_update(|frame| (std::mem::replace(frame, painted) != *frame, ()));
     };
     Effect::new(move |_| {
@@ -58,11 +64,11 @@ pub fn Chart(
             .filter(|_| shares_legend)
             .for_each(|layer| layer.name = None);
         pending.set_value(Some((plot, surface, display.magnification.get())));
-        timer.write_value().take().iter().for_each(TimeoutHandle::clear);
         if is_in_view.get() {
-            request_animation_frame(paint_pending);
+            delay.cancel();
+            in_a_frame(paint_pending);
         } else {
-            timer.set_value(set_timeout_with_handle(paint_pending, OUT_OF_VIEW_DELAY).ok());
+            delay.restart(OUT_OF_VIEW_DELAY, move || in_a_frame(paint_pending));
         }
         Some(())
     });

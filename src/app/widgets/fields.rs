@@ -5,6 +5,8 @@ use std::ops::{Range, RangeInclusive};
 use leptos::prelude::*;
 use terrace::wording::brief;
 
+use crate::lasting::LastingSignal;
+
 const SLIDER_STEPS: f64 = 400.0;
 
 /// Four digits, in a form that a number input takes.
@@ -75,7 +77,7 @@ pub fn LogSlider(
     #[prop(into)] set: Callback<(f64,)>,
     /// Set while the thumb is held.
     #[prop(optional)]
-    held: Option<RwSignal<bool>>,
+    held: Option<LastingSignal<bool>>,
 ) -> impl IntoView {
     let place = move || {
         let share = range

@@ -1,0 +1,116 @@
+//! Signals and memos that outlive the views that read them.
+//!
+//! Leptos leaves a view that is gone among the subscribers of all that it read, which costs memory for
+//! good, and time at each change. These note their subscribers, and now and then shed the dead ones.
+
+use std::{cell::RefCell, collections::HashSet, ops::DerefMut, panic::Location};
+
+use leptos::prelude::*;
+use leptos::reactive::graph::{AnySource, AnySubscriber, Observer, Source, Subscriber, ToAnySource};
+
+/// The dead are shed after this many reads, or as many as there are subscriptions.
+const READS_BETWEEN_SWEEPS: usize = 500;
+
+#[derive(Clone, Copy, Default)]
+pub struct Lasting<S>(S);
+
+pub type LastingSignal<T> = Lasting<RwSignal<T>>;
+pub type LastingMemo<T> = Lasting<Memo<T>>;
+
+#[derive(Default)]
+struct Subscriptions {
+    all: HashSet<(AnySource, AnySubscriber)>,
+    reads: usize,
+}
+
+thread_local! {
+    static SUBSCRIPTIONS: RefCell<Subscriptions> = RefCell::default();
+}
+
+fn subscribe(source: AnySource) {
+    let Some(subscriber) = Observer::get() else { return };
+    subscriber.add_source(source.clone());
+    source.add_subscriber(subscriber.clone());
+    SUBSCRIPTIONS.with_borrow_mut(|Subscriptions { all, reads }| {
+        all.insert((source, subscriber));
+        *reads += 1;
+        if *reads > READS_BETWEEN_SWEEPS.max(all.len()) {
+            *reads = 0;
+            for (source, subscriber) in all.extract_if(|(_, subscriber)| subscriber.1.strong_count() == 0) {
+                source.remove_subscriber(&subscriber);
+            }
+        }
+    });
+}
+
+impl<T: Send + Sync + 'static> LastingSignal<T> {
+    pub fn new(value: T) -> Self {
+        Self(RwSignal::new(value))
+    }
+}
+
+impl<T: PartialEq + Send + Sync + 'static> LastingMemo<T> {
+    pub fn new(compute: impl Fn(Option<&T>) -> T + Send + Sync + 'static) -> Self {
+        Self(Memo::new(compute))
+    }
+}
+
+impl<T: Send + Sync + 'static> Track for LastingSignal<T> {
+    fn track(&self) {
+        if !self.0.is_disposed() {
+            subscribe(self.0.to_any_source());
+        }
+    }
+}
+
+impl<T: Send + Sync + 'static> Track for LastingMemo<T> {
+    fn track(&self) {
+        if self.0.try_read_untracked().is_some() {
+            subscribe(ArcMemo::from(self.0).to_any_source());
+        }
+    }
+}
+
+impl<S: DefinedAt> DefinedAt for Lasting<S> {
+    fn defined_at(&self) -> Option<&'static Location<'static>> {
+        self.0.defined_at()
+    }
+}
+
+impl<S: IsDisposed> IsDisposed for Lasting<S> {
+    fn is_disposed(&self) -> bool {
+        self.0.is_disposed()
+    }
+}
+
+impl<S: ReadUntracked> ReadUntracked for Lasting<S> {
+    type Value = S::Value;
+
+    fn try_read_untracked(&self) -> Option<S::Value> {
+        self.0.try_read_untracked()
+    }
+}
+
+impl<S: Notify> Notify for Lasting<S> {
+    fn notify(&self) {
+        self.0.notify();
+    }
+}
+
+impl<S: Write> Write for Lasting<S> {
+    type Value = S::Value;
+
+    fn try_write(&self) -> Option<impl UntrackableGuard<Target = S::Value>> {
+        self.0.try_write()
+    }
+
+    fn try_write_untracked(&self) -> Option<impl DerefMut<Target = S::Value>> {
+        self.0.try_write_untracked()
+    }
+}
+
+impl<T: Clone + Send + Sync + 'static> From<LastingSignal<T>> for Signal<T> {
+    fn from(signal: LastingSignal<T>) -> Self {
+        Self::derive(move || signal.get())
+    }
+}
