@@ -1,4 +1,4 @@
-// What the page needs of the browser before and beside its WebAssembly: a check, timing, offline use and storage.
+// What the page needs of the browser before and beside its WebAssembly: a start, timing, offline use and storage.
 
 /** A module that uses one SIMD instruction. */
 const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 10, 1, 8, 0, 65, 0, 253, 15, 253, 98, 11];
@@ -9,6 +9,9 @@ const FEW_BYTES = 1e6;
 const needs = ["WebAssembly", "Worker", "ResizeObserver", "HTMLDialogElement"];
 if (!needs.every((name) => name in self) || !WebAssembly.validate(Uint8Array.from(SIMD_PROBE))) {
   document.querySelector(".starting")?.classList.add("failed");
+} else {
+  const app = new URL("app.js", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+  void import(app.href).then(({ default: start }) => start());
 }
 
 /** @type {Promise<void>} */

@@ -1,91 +1,88 @@
-// The page on large inputs, what it loads first, and whether its memory grows.
+// The page on large inputs: each step's time, and its longest task. Words after the command pick inputs by name.
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { root } from "../scripts/lib/shell.js";
+import { memory } from "../tests/support/footprint.js";
 import { launch } from "../tests/support/site.js";
 import { quantile, table } from "./lib/figures.js";
+import { csv, designFile, transferFiles } from "./lib/files.js";
 import { scratchFile, transferJob } from "./lib/jobs.js";
-import { sweep, timeEach, watchMainThread } from "./lib/painting.js";
+import { longestTask, sweep, timeEach, timeKeys, watchMainThread } from "./lib/painting.js";
 
-/** @param {string} name @param {Float64Array[]} columns */
-function csv(name, columns) {
-  const rows = Array.from(columns[0], (_, i) => columns.map((column) => column[i].toFixed(2)).join());
-  return scratchFile(`${name}.csv`, [columns.map((_, k) => name + k).join(), ...rows].join("\n"));
+/** @typedef {import("../tests/support/site.js").Visit} Visit */
+/** @typedef {(step: string, work: () => Promise<unknown>) => Promise<void>} Measure The work gives its own times, or is timed whole. */
+/** @typedef {(visit: Visit, measure: Measure) => Promise<void>} Steps */
+
+/** Long enough for what a step puts off: storing, and the charts that are out of view. */
+const AFTERMATH_MS = 1000;
+
+/** @type {Steps} */
+async function drag(visit, measure) {
+  for (const slider of ["λ", "τ"]) await measure(`Move ${slider}`, () => timeEach(visit, slider, sweep(15)));
 }
 
-/** @param {number} bins @param {number} count */
-function files(bins, count) {
-  const { target, sources } = transferJob(bins, count);
-  return [csv("target", [target]), ...(count ? [csv("source", sources)] : [])];
+/** @type {Steps} */
+async function pan(visit, measure) {
+  await measure("Pan or zoom", () => timeKeys(visit, ["+", "ArrowLeft", "ArrowRight", "+", "ArrowRight", "-", "ArrowLeft", "-"]));
 }
 
+/** @type {Steps} */
+async function takeAway(visit, measure) {
+  await measure("Open Export", () => visit.press("Export"));
+  await measure("Save the largest CSV", () => visit.saved(/^Save (Fits and band|Coefficients) as CSV/));
+  await measure("Save the report", () => visit.saved("Save report"));
+  await visit.page.keyboard.press("Escape");
+  await measure("Open a chart's dialog", () => visit.press(/^Save or read the chart/));
+  for (const kind of ["SVG", "PNG"]) await measure(`Save the chart as ${kind}`, () => visit.saved(`Save ${kind}`));
+  await visit.page.keyboard.press("Escape");
+}
+
+/** @type {Steps} */
+async function keep(visit, measure) {
+  await visit.press("Project");
+  let path = "";
+  await measure("Save the project", async () => (path = scratchFile("project.terrace", (await visit.saved("Save project")).bytes)));
+  await visit.page.keyboard.press("Escape");
+  await measure("Reload, and fit again", () => visit.reload());
+  await visit.press("Project");
+  await visit.press("Erase it all");
+  await measure("Open the project, and fit again", () => visit.upload([path]));
+}
+
+/** @type {{ name: string, files: () => string[], steps: Steps[], address?: string }[]} */
+const INPUTS = [
+  { name: "10,000 bins, 20 sources", files: () => transferFiles(10_000, 20), steps: [drag, takeAway, keep] },
+  { name: "100,000 bins, 20 sources", files: () => transferFiles(100_000, 20), steps: [drag, takeAway, keep] },
+  { name: "A million bins", files: () => transferFiles(1_000_000, 0), steps: [pan, takeAway, keep] },
+  { name: "A 50 MB file", files: () => transferFiles(50_000, 95), steps: [keep] },
+  { name: "1,000 bins, 100 sources", files: () => transferFiles(1000, 100), steps: [drag, takeAway, keep] },
+  { name: "1,000 bins, 1,000 sources", files: () => transferFiles(1000, 1000), steps: [drag, takeAway, keep] },
+  { name: "20,000 series", files: () => [csv("series", transferJob(50, 20_000).sources)], steps: [drag, keep] },
+  { name: "20 million values", files: () => transferFiles(950_000, 10), steps: [keep] },
+  { name: "A design of 1,000 by 2,000", files: () => designFile(1000, 2000), steps: [takeAway, keep], address: "#/sparse" },
+  { name: "A design of 1,000 by 19,000", files: () => designFile(1000, 19_000), steps: [takeAway, keep], address: "#/sparse" },
+];
+
+const wanted = process.argv.slice(2);
 const site = await launch();
-/** @type {Record<string, string | number>[]} */
-const rows = [];
-
-/** @param {number} bins @param {number} count */
-async function open(bins, count) {
-  const [visit, paths] = [await site.visit(), files(bins, count)];
-  const longest = await watchMainThread(visit);
-  /** @param {string} step @param {() => Promise<unknown>} work Gives its own times, or is timed whole. */
-  async function measure(step, work) {
+for (const { name, files, steps, address } of INPUTS.filter(({ name }) => !wanted.length || wanted.some((word) => name.includes(word)))) {
+  const [paths, visit] = [files(), await site.visit({}, address, watchMainThread)];
+  visit.patience = 600_000;
+  /** @type {Record<string, string | number>[]} */
+  const rows = [];
+  /** @type {Measure} */
+  const measure = async (step, work) => {
+    await longestTask(visit);
     const start = performance.now();
     const times = await work();
     const ms = Array.isArray(times) ? quantile(times, 0.5) : performance.now() - start;
     await visit.settled();
-    rows.push({ Input: `${bins.toLocaleString("en")} bins, ${count} sources`, Step: step, ms, "Longest task, ms": await longest() });
-  }
-  await measure("Read, and fit every estimator", () => visit.upload(paths));
-  return { visit, measure };
-}
-
-{
-  const { visit, measure } = await open(100_000, 20);
-  for (const slider of ["λ", "τ"]) await measure(`Move ${slider}`, () => timeEach(visit, slider, sweep(15)));
-  await visit.press("Export");
-  await measure("Save the fits as CSV", () => visit.saved("Save Fits and band as CSV"));
-  await visit.page.keyboard.press("Escape");
-  await visit.press("Project");
-  await measure("Save the project", () => visit.saved("Save project"));
+    await visit.page.waitForTimeout(AFTERMATH_MS);
+    rows.push({ [name]: step, ms, "Longest task, ms": await longestTask(visit) });
+  };
+  await measure("Read, and fit", () => visit.upload(paths));
+  const { page, workers } = await memory(visit);
+  Object.assign(rows[0], { "Page's wasm, MB": page, "Workers' wasm, MB": workers });
+  for (const take of steps) await take(visit, measure);
+  table(rows);
   await visit.page.context().close();
 }
-{
-  const { visit, measure } = await open(1_000_000, 0);
-  const chart = visit.page.getByRole("group", { name: /^Time chart/ }).first();
-  const keys = ["+", "ArrowLeft", "ArrowRight", "+", "ArrowRight", "-", "ArrowLeft", "-"];
-  const press = (/** @type {Element} */ element, /** @type {string} */ key) =>
-    new Promise((done) => {
-      const start = performance.now();
-      element.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-      setTimeout(() => requestAnimationFrame(() => setTimeout(() => done(performance.now() - start))));
-    });
-  await measure("Pan or zoom", async () => {
-    const times = [];
-    for (const key of keys) times.push(await chart.evaluate(press, key));
-    return times;
-  });
-  await visit.page.context().close();
-}
-table(rows);
-
-const visit = await site.visit();
-const loaded = [...new Set(visit.requests)].map((url) => url.slice(site.url.length) || "index.html");
-const kB = (/** @type {string[]} */ names) => names.reduce((sum, name) => sum + gzipSync(readFileSync(join(root, "dist", name))).length / 1000, 0);
-const first = loaded.filter((name) => !/analyst|service-worker/.test(name));
-table([{ "Gzipped, kB: to the paper's fit": kB(first), "To the adaptive fit": kB(loaded) }]);
-
-const small = files(200, 5);
-const pageBytes = () => visit.page.evaluate("wasmBindings.default().then(({ memory }) => memory.buffer.byteLength)");
-const sizes = [];
-for (let round = 0; round < 2; round++) {
-  for (let load = 0; load < 25; load++) {
-    await visit.upload(small);
-    await visit.choose("Example", "US jobs gained by sector");
-  }
-  await timeEach(visit, "λ", sweep(390).concat(sweep(110)));
-  sizes.push(Number(await pageBytes()) / 1e6);
-}
-table([{ "The page's wasm memory, MB: after 500 refits and 25 loads": sizes[0], "After twice that": sizes[1] }]);
 await site.close();

@@ -20,12 +20,7 @@ const isCode = (/** @type {string} */ file) => /\.(js|wasm)$/.test(file) && file
 mkdirSync(join(site, build));
 for (const file of files.filter(isCode)) renameSync(join(site, file), join(site, build, file));
 
-rewrite("index.html", (page) => {
-  const html = page.replaceAll("./app-", "./BUILD_FOLDER/app-").replaceAll("BUILD_FOLDER", build);
-  const inline = [...html.matchAll(/<script type="module"[^>]*>(.*?)<\/script>/gs)];
-  const hashes = inline.map(([, script]) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);
-  return html.replace("SCRIPT_HASHES", hashes.join(" "));
-});
+rewrite("index.html", (html) => html.replaceAll("BUILD_FOLDER", build));
 
 const kept = files.filter((file) => !["index.html", "service-worker.js"].includes(file)).map((file) => (isCode(file) ? `${build}/${file}` : file));
 rewrite("service-worker.js", (script) => script.replace("BUILD_NAME", build).replace('"BUILD_FILES"', JSON.stringify(JSON.stringify(kept))));

@@ -7,16 +7,17 @@
  * @param {Visit} visit
  * @param {string} label
  * @param {(string | number)[]} values
+ * @param {number} rest The least time between two, in milliseconds.
  * @returns {Promise<number[]>}
  */
-export function timeEach(visit, label, values) {
-  return visit.control(label).evaluate(async (/** @type {HTMLInputElement} */ control, values) => {
+export function timeEach(visit, label, values, rest = 20) {
+  return visit.control(label).evaluate(async (/** @type {HTMLInputElement} */ control, { values, rest }) => {
     const canvas = /** @type {Element} */ (document.querySelector(".fit canvas"));
     const isSlider = control.type === "range";
     const times = [];
     if (isSlider) control.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
     for (const value of values) {
-      await new Promise((done) => setTimeout(done, 20 + 17 * Math.random()));
+      await new Promise((done) => setTimeout(done, rest * (1 + Math.random())));
       const start = performance.now();
       control.value = String(value);
       control.dispatchEvent(new Event(isSlider ? "input" : "change", { bubbles: true }));
@@ -34,22 +35,39 @@ export function timeEach(visit, label, values) {
     }
     if (isSlider) control.dispatchEvent(new PointerEvent("pointerup", { bubbles: true }));
     return times;
-  }, values);
+  }, { values, rest });
+}
+
+/**
+ * Presses each key on the first time chart, and gives the milliseconds until the next paint.
+ * @param {Visit} visit
+ * @param {string[]} keys
+ */
+export async function timeKeys(visit, keys) {
+  const chart = visit.page.getByRole("group", { name: /^Time chart/ }).first();
+  const press = (/** @type {Element} */ element, /** @type {string} */ key) =>
+    new Promise((done) => {
+      const start = performance.now();
+      element.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      setTimeout(() => requestAnimationFrame(() => setTimeout(() => done(performance.now() - start))));
+    });
+  const times = [];
+  for (const key of keys) times.push(await chart.evaluate(press, key));
+  return times;
 }
 
 /** @param {number} stops */
 export const sweep = (stops) => Array.from({ length: stops }, (_, i) => Math.round(5 + (390 * i) / (stops - 1)));
 
-/**
- * Starts watching, and gives a way to ask for the longest task since. Browsers report only those over 50 ms.
- * @param {Visit} visit
- */
-export async function watchMainThread(visit) {
-  const seen = await visit.page.evaluateHandle(() => {
-    /** @type {number[]} */
-    const durations = [];
-    new PerformanceObserver((list) => durations.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
-    return durations;
-  });
-  return async () => (await seen.evaluate((durations) => Math.max(0, ...durations.splice(0)))) || "under 50";
+/** For a page to run as it starts. Browsers report only the tasks of over 50 ms. */
+export function watchMainThread() {
+  /** @type {number[]} */
+  const longTasks = [];
+  new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+  Object.assign(self, { longTasks });
+}
+
+/** The longest task since this was last asked. @param {Visit} visit */
+export async function longestTask(visit) {
+  return Number(await visit.page.evaluate("Math.max(0, ...longTasks.splice(0))")) || "under 50";
 }

@@ -17,16 +17,17 @@ const TYPES = {
 /**
  * Serves `folder` on this machine only.
  * @param {string} folder
- * @param {{ port?: number, base?: string }} [options] Port 0 picks a free one; `base` is the sub-path.
+ * @param {{ port?: number, base?: string, onServed?: (body: Buffer, file: string) => void }} [options] Port 0 picks a free one; `base` is the sub-path.
  * @returns {Promise<{ url: string, close: () => void }>}
  */
-export async function serve(folder, { port = 0, base = "/" } = {}) {
+export async function serve(folder, { port = 0, base = "/", onServed } = {}) {
   const server = createServer(async (request, response) => {
     try {
       const path = posix.normalize(decodeURIComponent(request.url?.split("?")[0] ?? "").replaceAll("\\", "/"));
       if (!path.startsWith(base)) throw new Error("outside the site");
       const file = join(folder, path.slice(base.length), path.endsWith("/") ? "index.html" : "");
       const body = await readFile(file);
+      onServed?.(body, file);
       response.writeHead(200, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" }).end(body);
     } catch {
       response.writeHead(404).end("Not found");

@@ -23,7 +23,8 @@ pub fn EstimateScreen(store: Store, loader: Loader, add: Callback<Vec<Offered>>)
     };
     analysis.set_transform = Some(Callback::new(set_transform));
     exhibit(Exhibit::Estimate(store, analysis));
-    let is_busy = move || analysis.is_busy() || loader.current.read().is_some();
+    let is_busy =
+        move || analysis.is_busy() || loader.current.read().is_some() || loader.awaits_example.get();
     view! {
         <main class="screen" class:stale=move || analysis.is_stale() aria-busy=move || is_busy().to_string()>
             <Fit analysis />

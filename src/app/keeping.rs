@@ -73,6 +73,7 @@ pub struct Keeper {
     pub store: Store,
     pub problem: RwSignal<Option<String>>,
     pub opener: Link<OpenJob>,
+    pub is_opening: RwSignal<bool>,
     writer: Link<DataJob>,
     delay: Delay,
     saving: StoredValue<Saving>,
@@ -84,6 +85,7 @@ impl Keeper {
             store,
             problem: RwSignal::new(restored.clone().err()),
             opener: Link::new(),
+            is_opening: RwSignal::new(false),
             writer: Link::new(),
             delay: Delay::new(),
             saving: StoredValue::new(Saving { stored: restored.ok().flatten(), ..Saving::default() }),
@@ -161,8 +163,11 @@ impl Keeper {
 
     /// Replaces the workspace, as one step that can be undone. A file that cannot be opened replaces nothing.
     pub fn open_project(self, (name, file): Offered) {
+        self.is_opening.set(true);
         spawn_local(async move {
-            let Some(opened) = open(self.opener, file).await else { return };
+            let opened = open(self.opener, file).await;
+            self.is_opening.set(self.opener.is_busy());
+            let Some(opened) = opened else { return };
             let opened = opened.map(|opened| self.store.edit(|workspace| *workspace = opened));
             self.problem.set(
                 opened

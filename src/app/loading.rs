@@ -60,6 +60,7 @@ pub struct Loader {
     pub link: Link<ImportJob>,
     /// The name of the file being read.
     pub current: LastingSignal<Option<String>>,
+    pub awaits_example: LastingSignal<bool>,
     pub refusals: LastingSignal<Vec<Refusal>>,
     /// The id of the file whose preview is open.
     pub previewed: LastingSignal<Option<u32>>,
@@ -83,6 +84,7 @@ impl Loader {
             batch: StoredValue::new_local(Batch::default()),
             link: Link::new(),
             current: LastingSignal::default(),
+            awaits_example: LastingSignal::default(),
             refusals: LastingSignal::default(),
             previewed: LastingSignal::default(),
         }

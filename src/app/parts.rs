@@ -5,7 +5,7 @@
 
 use leptos::{prelude::*, reactive::computed::ScopedFuture, task::spawn_local};
 use terrace::worker::{Attached, DataJob, Failure, OpenJob};
-use terrace::workspace::Workspace;
+use terrace::workspace::{Example, Workspace};
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::Blob;
 
@@ -18,6 +18,7 @@ use crate::takeaway::{self, Exhibits, Figure};
 
 pub type Fetched<T> = Result<T, SplitLoaderError>;
 pub type Task<T> = std::pin::Pin<Box<dyn Future<Output = T>>>;
+type Fetch = Box<dyn Fn() -> Task<Fetched<ViewFn>>>;
 
 pub const UNFETCHED: &str =
     "A part of terrace could not be fetched. Check the connection, or reload the page.";
@@ -52,6 +53,11 @@ pub fn preview(store: Store, loader: Loader) -> Fetched<ViewFn> {
     Ok((move || view! { <crate::data::Preview store loader /> }).into())
 }
 
+#[wasm_split(examples, fallible, preload(fetch_examples))]
+pub fn example(example: Example) -> Fetched<Workspace> {
+    Ok(example.open())
+}
+
 #[wasm_split(keeping, fallible, preload(fetch_keeping))]
 pub fn choice_bytes(workspace: &Workspace) -> Fetched<Vec<u8>> {
     Ok(workspace.choice_bytes())
@@ -74,6 +80,7 @@ pub fn opened(link: Link<OpenJob>, file: Blob) -> Fetched<Task<Option<Result<Wor
 pub async fn fetch_all() {
     fetch_keeping().await.ok();
     fetch_dialogs().await.ok();
+    fetch_examples().await.ok();
     fetch_lab().await.ok();
     fetch_sparse().await.ok();
 }
@@ -83,7 +90,7 @@ pub async fn fetch_all() {
 #[derive(Clone, Copy)]
 pub struct Deferred {
     view: RwSignal<Option<Result<ViewFn, ()>>>,
-    fetch: StoredValue<Box<dyn Fn() -> Task<Fetched<ViewFn>>>, LocalStorage>,
+    fetch: StoredValue<Fetch, LocalStorage>,
     is_asked: StoredValue<bool>,
 }
 
@@ -92,7 +99,7 @@ impl Deferred {
         Self::boxed(Box::new(move || Box::pin(fetch())))
     }
 
-    fn boxed(fetch: Box<dyn Fn() -> Task<Fetched<ViewFn>>>) -> Self {
+    fn boxed(fetch: Fetch) -> Self {
         let owner = Owner::current().unwrap_or_default().downgrade();
         let fetch = move || -> Task<_> {
             Box::pin(owner.upgrade().unwrap_or_default().with(|| ScopedFuture::new_untracked(fetch())))

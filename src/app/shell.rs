@@ -45,6 +45,7 @@ fn Shell(restored: Result<Option<Stored>, String>) -> impl IntoView {
     provide_context(exhibits);
     let store = Store::new(restored.clone().ok().flatten().map(|stored| stored.workspace));
     let (keeper, loader, route) = (Keeper::new(store, restored), Loader::new(store), Route::watch());
+    let is_opening = keeper.is_opening;
     let for_sparse = RwSignal::new_local(Vec::new());
     let lab = Deferred::new(move || parts::lab(route, store));
     let sparse = Deferred::new(move || parts::sparse(route, store, for_sparse));
@@ -84,7 +85,7 @@ fn Shell(restored: Result<Option<Stored>, String>) -> impl IntoView {
             </div>
         </header>
         {move || keeper.problem.get().map(|problem| view! { <p class="problem banner" role="alert">{problem}</p> })}
-        <div class="opening">
+        <div class="opening" aria-busy=move || is_opening.get().to_string()>
             <Progress activity=keeper.opener.activity doing="Opening the project" cancel=move || keeper.opener.stop(Activity::Idle) />
         </div>
         {parts::dialog(move || is_exporting.get(), Deferred::new(move || parts::export_dialog(exhibits, is_exporting)))}

@@ -16,7 +16,7 @@ pub struct Store {
 
 impl Store {
     pub fn new(restored: Option<Workspace>) -> Self {
-        let workspace = LastingSignal::new(restored.unwrap_or_else(|| Example::Unemployment.open()));
+        let workspace = LastingSignal::new(restored.unwrap_or_else(Example::first));
         let data = LastingMemo::new(move |_| Shared(workspace.read().data.clone()));
         Self {
             workspace,
@@ -79,6 +79,6 @@ impl Store {
     /// As on a first visit.
     pub fn reset(self) {
         self.history.set(History::default());
-        self.workspace.set(Example::Unemployment.open());
+        self.workspace.set(Example::first());
     }
 }

@@ -6,6 +6,7 @@ use crate::series::calendar::month_start;
 use crate::series::{Coarsening, Growth, Period, Summary, Transform};
 use crate::{Numbers, Series};
 
+const THINNED: &str = "The target is monthly too: we thinned it to one month in three.";
 const CREDIT: &str =
     "Data: US Bureau of Labor Statistics, through vega-datasets. BLS.gov cannot vouch for analyses of it.";
 
@@ -28,28 +29,33 @@ impl Example {
         }
     }
 
+    /// What a first visit opens on. It stands apart so that the others need not load with it.
+    pub fn first() -> Workspace {
+        let series = monthly(include_str!("../../assets/examples/unemployment-across-industries.csv"), 2000);
+        Self::Unemployment.of(
+            series,
+            "Manufacturing",
+            format!("Unemployment rate in percent. {THINNED} {CREDIT}"),
+        )
+    }
+
     pub fn open(self) -> Workspace {
-        let thinned = "The target is monthly too: we thinned it to one month in three.";
-        let (series, target, credit) = match self {
-            Self::Unemployment => {
-                let series =
-                    monthly(include_str!("../../assets/examples/unemployment-across-industries.csv"), 2000);
-                (series, "Manufacturing", format!("Unemployment rate in percent. {thinned} {CREDIT}"))
-            }
-            Self::Jobs => {
-                let series = monthly(include_str!("../../assets/examples/us-employment.csv"), 2006);
-                (
-                    series,
-                    "Durable goods",
-                    format!("Thousands of jobs, as the change on the month before. {thinned} {CREDIT}"),
-                )
-            }
+        match self {
+            Self::Unemployment => Self::first(),
+            Self::Jobs => self.of(
+                monthly(include_str!("../../assets/examples/us-employment.csv"), 2006),
+                "Durable goods",
+                format!("Thousands of jobs, as the change on the month before. {THINNED} {CREDIT}"),
+            ),
             Self::Simulated => {
                 let draw = Scenario::default().draw(1);
                 let credit = "Simulated as in Wang and Yu: the level changes every 10 points, and sources 1 to 10 are the informative ones.";
-                ([draw.target].into_iter().chain(draw.sources).collect(), "Target", credit.to_owned())
+                self.of([draw.target].into_iter().chain(draw.sources).collect(), "Target", credit.to_owned())
             }
-        };
+        }
+    }
+
+    fn of(self, series: Vec<Series>, target: &str, credit: String) -> Workspace {
         let contents = Arc::new(Contents::of(series));
         let file =
             DataFile { id: 0, name: self.title().to_owned(), origin: Origin::Example { credit }, contents };
@@ -57,8 +63,7 @@ impl Example {
         workspace.change_data(|data| (data.target, data.files) = (file.find(target), vec![file]));
         if self == Self::Jobs {
             let gains = Transform { change: Some(Growth::Difference), ..Transform::default() };
-            workspace
-                .change_data(|data| data.transforms = data.files[0].ids().map(|id| (id, gains)).collect());
+            workspace.change_data(|data| data.transforms.extend(data.files[0].ids().map(|id| (id, gains))));
         }
         if self != Self::Simulated {
             let summary = Summary::Thin { weekday: Summary::MIDWEEK };

@@ -9,6 +9,7 @@ mod project;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    mem::take,
     sync::Arc,
 };
 
@@ -183,10 +184,11 @@ impl Data {
 
     fn rename_ids(&mut self, renamed: impl Fn(SeriesId) -> Option<SeriesId>) {
         self.target = self.target.and_then(&renamed);
-        self.switched =
-            self.switched.iter().filter_map(|(&id, &is_on)| Some((renamed(id)?, is_on))).collect();
-        self.removed = self.removed.iter().copied().filter_map(&renamed).collect();
-        self.transforms =
-            self.transforms.iter().filter_map(|(&id, &steps)| Some((renamed(id)?, steps))).collect();
+        // Collecting would bring the code of three more sorts into the page's first load.
+        let (switched, removed, transforms) =
+            (take(&mut self.switched), take(&mut self.removed), take(&mut self.transforms));
+        self.switched.extend(switched.into_iter().filter_map(|(id, is_on)| Some((renamed(id)?, is_on))));
+        self.removed.extend(removed.into_iter().filter_map(&renamed));
+        self.transforms.extend(transforms.into_iter().filter_map(|(id, steps)| Some((renamed(id)?, steps))));
     }
 }

@@ -8,9 +8,12 @@ import { serve } from "../../scripts/lib/server.js";
 import { root } from "../../scripts/lib/shell.js";
 import { airQualityFiles } from "./outside.js";
 
-/** Serves dist/ from a sub-path, as a shared host would, and starts a browser. */
-export async function launch(folder = join(root, "dist")) {
-  const server = await serve(folder, { base: "/some/where/" });
+/**
+ * Serves dist/ from a sub-path, as a shared host would, and starts a browser.
+ * @param {(body: Buffer, file: string) => void} [onServed]
+ */
+export async function launch(folder = join(root, "dist"), onServed) {
+  const server = await serve(folder, { base: "/some/where/", onServed });
   const browser = await chromium.launch({ executablePath: await findChromium() });
   return {
     url: server.url,
@@ -19,10 +22,12 @@ export async function launch(folder = join(root, "dist")) {
      * A first visit, with nothing stored.
      * @param {import("playwright-core").BrowserContextOptions} [options]
      * @param {string} [address]
+     * @param {() => void} [beforehand] Runs in each page, before its own scripts.
      */
-    async visit(options, address = "") {
+    async visit(options, address = "", beforehand) {
       const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block", ...options });
       context.setDefaultTimeout(10_000);
+      if (beforehand) await context.addInitScript(beforehand);
       const visit = new Visit(await context.newPage());
       await visit.page.goto(server.url + address);
       await visit.settled();
@@ -43,6 +48,8 @@ export class Visit {
     this.errors = [];
     /** @type {string[]} */
     this.requests = [];
+    /** How long the workers may take, in milliseconds. */
+    this.patience = 120_000;
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
     page.context().on("request", (request) => this.requests.push(request.url()));
@@ -52,7 +59,7 @@ export class Visit {
   async settled() {
     const painted = () => this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
     await painted();
-    await this.page.locator("main[aria-busy=false]").waitFor({ timeout: 120_000 });
+    await this.page.locator(".opening[aria-busy=false] ~ main[aria-busy=false]").waitFor({ timeout: this.patience });
     await painted();
   }
 
@@ -125,9 +132,9 @@ export class Visit {
     return seen;
   }
 
-  /** The file that a button saves. @param {string} name */
+  /** The file that a button saves. @param {string | RegExp} name */
   async saved(name) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+    const [download] = await Promise.all([this.page.waitForEvent("download", { timeout: this.patience }), this.press(name)]);
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
   }
 

@@ -1,11 +1,12 @@
 //! Adding and removing files, and what was noted in reading them.
 
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local};
 use terrace::Note;
 use terrace::wording::{counted, grouped, listed};
 use terrace::workspace::{ColumnChoice, DataFile, Example, Origin, Workspace};
 
 use crate::loading::{Attempt, Loader, Offered, Refusal};
+use crate::parts::{self, UNFETCHED};
 use crate::store::Store;
 use crate::widgets::{FilePicker, Progress, Select};
 
@@ -37,13 +38,13 @@ pub fn Files(store: Store, loader: Loader, add: Callback<Vec<Offered>>) -> impl 
                 <Doubts store loader />
                 <SharedColumn store />
             </Show>
-            <Examples store />
+            <Examples store loader />
         </div>
     }
 }
 
 #[component]
-fn Examples(store: Store) -> impl IntoView {
+fn Examples(store: Store, loader: Loader) -> impl IntoView {
     let open = Memo::new(move |_| {
         let data = store.data.get();
         Example::ALL
@@ -61,11 +62,20 @@ fn Examples(store: Store) -> impl IntoView {
         Origin::Example { credit } => Some(credit.clone()),
         Origin::Read(_) => None,
     };
+    let is_unfetched = RwSignal::new(false);
     let set = move |example: Option<Example>| {
-        example.into_iter().for_each(|example| store.edit(|workspace| workspace.start_from(example.open())))
+        let Some(example) = example else { return };
+        loader.awaits_example.set(true);
+        spawn_local(async move {
+            let opened = parts::example(example).await;
+            is_unfetched.try_set(opened.is_err());
+            opened.into_iter().for_each(|opened| store.edit(|workspace| workspace.start_from(opened)));
+            loader.awaits_example.set(false);
+        });
     };
     view! {
         <Select label="Example" options value=open set />
+        {move || is_unfetched.get().then(|| view! { <p class="problem" role="alert">{UNFETCHED}</p> })}
         <p class="aside">{credit}</p>
     }
 }

@@ -1,5 +1,7 @@
 //! A canvas that follows its box, the theme and the pixel ratio, and paints at most once a frame.
 
+use std::time::Duration;
+
 use js_sys::Array;
 use leptos::{ev::PointerEvent, html::Canvas, html::Div, prelude::*};
 use plotters_canvas::CanvasBackend;
@@ -12,7 +14,7 @@ use crate::takeaway::{Exhibit, Exhibits, Figure, exhibit};
 use crate::timing::{Delay, in_a_frame};
 
 /// A chart that is out of view waits this long for a drag or a zoom to end.
-const OUT_OF_VIEW_DELAY: std::time::Duration = std::time::Duration::from_millis(200);
+const OUT_OF_VIEW_DELAY: Duration = Duration::from_millis(200);
 
 /// What the pointer does over a chart. Places are in CSS pixels from its top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +53,8 @@ pub fn Chart(
         if let Some(display) =
             display.filter(|display| painted.is_some() && !display.has_painted.get_untracked())
         {
-            display.has_painted.set(true);
+            // The frame shows only after this task.
+            set_timeout(move || display.has_painted.set(true), Duration::ZERO);
         }
         frame.try_maybe_update(|frame| (std::mem::replace(frame, painted) != *frame, ()));
     };
