@@ -3,7 +3,7 @@
 use std::{error::Error, hint::black_box, time::Instant};
 
 use serde::Deserialize;
-use terrace::solve::{Observed, Penalty, SolveError, Tuner};
+use terrace::solve::{Observed, Penalty, SolveError, Tuner, fused_lasso, potts};
 
 #[derive(Deserialize)]
 struct Case {
@@ -14,9 +14,15 @@ struct Case {
 }
 
 fn fit(y: &[f64], case: &Case) -> Result<(f64, Vec<f64>), SolveError> {
-    let mut tuner = Tuner::new(Observed::new(y, None)?, case.penalty, 1)?;
-    let lambda = case.lambda.unwrap_or_else(|| tuner.validated_lambda(&mut |_| {}));
-    Ok((lambda, tuner.fit(lambda)?.to_vec()))
+    match (case.lambda, case.penalty) {
+        (Some(lambda), Penalty::L1) => Ok((lambda, fused_lasso(y, None, lambda)?.to_vec())),
+        (Some(lambda), Penalty::L0) => Ok((lambda, potts(y, None, lambda, 1)?.to_vec())),
+        (None, penalty) => {
+            let mut tuner = Tuner::new(Observed::new(y, None)?, penalty, 1)?;
+            let lambda = tuner.validated_lambda(&mut |_| {});
+            Ok((lambda, tuner.fit(lambda)?.to_vec()))
+        }
+    }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

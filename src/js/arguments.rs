@@ -48,8 +48,10 @@ pub fn class_of(value: &JsValue) -> String {
 }
 
 fn is_typed_array(value: &JsValue) -> bool {
-    ArrayBuffer::is_view(value)
-        && !matches!(class_of(value).as_str(), "DataView" | "BigInt64Array" | "BigUint64Array")
+    // The usual case comes first, as reading a class's name takes as long as fitting a thousand points.
+    value.is_instance_of::<Float64Array>()
+        || (ArrayBuffer::is_view(value)
+            && !matches!(class_of(value).as_str(), "DataView" | "BigInt64Array" | "BigUint64Array"))
 }
 
 pub fn is_list(value: &JsValue) -> bool {
@@ -57,7 +59,8 @@ pub fn is_list(value: &JsValue) -> bool {
 }
 
 pub fn property(object: &JsValue, key: &str) -> Option<JsValue> {
-    Reflect::get(object, &key.into()).ok().filter(|value| !value.is_null_or_undefined())
+    let found = (!object.is_null_or_undefined()).then(|| Reflect::get(object, &key.into()).ok());
+    found.flatten().filter(|value| !value.is_null_or_undefined())
 }
 
 pub fn number(value: &JsValue, name: &str) -> Result<f64, JsError> {
@@ -112,6 +115,9 @@ pub fn copy_numbers(value: &JsValue, name: &str, into: &mut [f64]) -> Result<usi
 pub fn numbers(value: &JsValue, name: &str) -> Result<Vec<f64>, JsError> {
     let length = length_of(value, name)?;
     VALUES.check(length as u64).map_err(|error| JsError::new(&format!("{name}: {error}")))?;
+    if let Some(array) = value.dyn_ref::<Float64Array>() {
+        return Ok(array.to_vec());
+    }
     let mut values = vec![0.0; length];
     copy_numbers(value, name, &mut values).map(|_| values)
 }
@@ -146,9 +152,9 @@ pub fn options<T: DeserializeOwned>(value: &JsValue, arrays: &[&str]) -> Result<
 }
 
 pub fn plain_data<T: DeserializeOwned>(value: &JsValue, name: &str, arrays: &[&str]) -> Result<T, JsError> {
-    let json = match class_of(value).as_str() {
-        "Undefined" | "Null" => Value::Object(Default::default()),
-        "Object" => object_to_json(value, name, arrays, 0)?,
+    let json = match value {
+        _ if value.is_null_or_undefined() => Value::Object(Default::default()),
+        _ if class_of(value) == "Object" => object_to_json(value, name, arrays, 0)?,
         _ => return Err(must_be(name, "an object", value)),
     };
     serde_path_to_error::deserialize(json).map_err(|error| {

@@ -1,146 +1,162 @@
-//! The l1 fit at every price, in one pass.
+//! The l1 fit at every price.
 //!
 //! As the price rises, each segment's level moves in a straight line, and neighbours that meet fuse
-//! for good. So the whole path is one sequence of fusions.
+//! for good. Up to any price, what happens within one segment of that price's fit does not depend on the
+//! others. So a long series is fused in rounds, a short stretch at a time, which stays in the cache.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use super::earliest::Earliest;
+use super::points::Points;
+use super::taut_string;
 
-use super::observed::Points;
+/// This many segments are fused as one stretch.
+const FEW: usize = 200;
+/// A round goes up to this many times the price at which neighbours typically meet.
+const ROUND: f64 = 16.0;
+const SAMPLES: usize = 64;
 
 /// A level as a function of the price.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Line {
     pub at_zero: f64,
     pub slope: f64,
 }
 
-/// A segment, stored at its first point.
 #[derive(Clone, Copy)]
-struct Segment {
+pub(super) struct Segment {
+    /// Its first point, by which it is known.
+    pub first: u32,
+    pub line: Line,
     weight: f64,
     sum: f64,
-    /// The price at which it meets the segment before it, as things stand.
-    meets_at: f64,
-    previous: u32,
-    next: u32,
-    /// The signs of the steps into it and out of it, which never change.
-    step_in: i8,
-    step_out: i8,
+    /// The sign of the step out of it less that of the step into it. Signs never change.
+    turn: i8,
 }
 
 impl Segment {
-    fn line(self) -> Line {
-        Line { at_zero: self.sum / self.weight, slope: f64::from(self.step_out - self.step_in) / self.weight }
+    #[inline]
+    fn new(first: u32, weight: f64, sum: f64, turn: i8) -> Self {
+        Self {
+            first,
+            weight,
+            sum,
+            turn,
+            line: Line { at_zero: sum / weight, slope: f64::from(turn) / weight },
+        }
     }
-}
 
-/// Segment `right` joins segment `left`. Segments are named by their first points.
-#[derive(Clone, Copy)]
-pub(super) struct Fusion {
-    pub price: f64,
-    pub left: usize,
-    pub right: usize,
-}
-
-pub(super) struct Path {
-    segments: Vec<Segment>,
-    /// Prices are not negative, so their bits sort as they do.
-    queue: BinaryHeap<Reverse<(u64, u32)>>,
-    price: f64,
-}
-
-impl Path {
-    pub fn new(points: &Points) -> Self {
-        let count = points.len();
+    #[inline]
+    fn of_point(points: Points, i: usize) -> Self {
         // A tie counts as a rise, and fuses at price 0.
-        let step = |i: usize| match i {
-            _ if i == 0 || i == count => 0,
-            _ if points.y[i] < points.y[i - 1] => -1,
-            _ => 1,
+        let step = |i: usize| match points.y.get(i.wrapping_sub(1)).zip(points.y.get(i)) {
+            Some((before, after)) => 1 - 2 * i8::from(after < before),
+            None => 0,
         };
-        let segment = |(i, (y, w)): (usize, (f64, f64))| Segment {
-            weight: w,
-            sum: w * y,
-            meets_at: f64::INFINITY,
-            previous: i.saturating_sub(1) as u32,
-            next: i as u32 + 1,
-            step_in: step(i),
-            step_out: step(i + 1),
-        };
-        let segments = points.pairs().enumerate().map(segment).collect();
-        let mut path = Self { segments, queue: BinaryHeap::new(), price: 0.0 };
-        let meetings = (1..count).filter_map(|right| path.plan_meeting(right)).collect::<Vec<_>>();
-        path.queue = meetings.into();
-        path
+        Self::new(i as u32, points.w[i], points.w[i] * points.y[i], step(i + 1) - step(i))
     }
 
-    /// The next fusion, which [`Self::fuse`] then carries out.
-    pub fn next_fusion(&mut self) -> Option<Fusion> {
-        loop {
-            let Reverse((bits, right)) = self.queue.pop()?;
-            let segment = self.segments[right as usize];
-            if segment.meets_at.to_bits() == bits {
-                return Some(Fusion {
-                    price: segment.meets_at,
-                    left: segment.previous as usize,
-                    right: right as usize,
-                });
+    /// The price, from `now` on, at which it meets the segment after it, as things stand.
+    #[inline]
+    fn meets(&self, next: &Self, now: f64) -> f64 {
+        let (gap, closing) = (next.line.at_zero - self.line.at_zero, self.line.slope - next.line.slope);
+        // Parallel lines give an infinity, of either sign.
+        let price = (gap / closing).abs();
+        if price > now && gap.abs() > 1e-14 * self.line.at_zero.abs() { price } else { now }
+    }
+}
+
+pub(super) struct Fusion<'a> {
+    pub price: f64,
+    pub left: &'a Segment,
+    pub right: &'a Segment,
+    pub fused: Line,
+}
+
+/// Reports every fusion, each after those that made its two segments.
+pub(super) fn trace(points: Points, report: &mut impl FnMut(Fusion)) {
+    let mut stretch = Stretch::default();
+    let (mut left, mut price, mut may_split) = (Vec::new(), 0.0, true);
+    while price < f64::MAX {
+        let count = if left.is_empty() { points.len() } else { left.len() };
+        let segment = |k: usize| left.get(k).copied().unwrap_or_else(|| Segment::of_point(points, k));
+        let typical = (may_split && count > FEW).then(|| typical_meeting(count, segment, price)).flatten();
+        let until = typical.map_or(f64::MAX, |typical| (ROUND * typical).min(f64::MAX));
+        let (mut segments, mut survivors) = ((0..count).map(segment).peekable(), Vec::new());
+        let ends = match typical {
+            Some(_) => taut_string::solve(points, until).iter().map(|run| run.end).collect(),
+            None => vec![points.len()],
+        };
+        for end in ends {
+            let within = std::iter::from_fn(|| segments.next_if(|segment| (segment.first as usize) < end));
+            stretch.fuse(within, price..until, report, &mut survivors);
+        }
+        may_split = 4 * survivors.len() < 3 * count;
+        (left, price) = (survivors, until);
+    }
+}
+
+/// The median over some neighbours, unless hardly any are closing, as on a ramp.
+fn typical_meeting(count: usize, segment: impl Fn(usize) -> Segment, now: f64) -> Option<f64> {
+    let samples = (0..SAMPLES).map(|k| k * ((count - 1) / SAMPLES) + k % 2);
+    let meetings = samples.map(|k| segment(k).meets(&segment(k + 1), now));
+    let mut prices: Vec<u64> =
+        meetings.filter(|&price| price > now && price.is_finite()).map(f64::to_bits).collect();
+    prices.sort_unstable();
+    prices.get(prices.len() / 2).map(|&bits| f64::from_bits(bits))
+}
+
+/// Some neighbouring segments, as a linked list.
+#[derive(Default)]
+struct Stretch {
+    segments: Vec<Segment>,
+    /// The places of the segments before and after each.
+    links: Vec<(usize, usize)>,
+    /// When each segment meets the one before it.
+    meetings: Earliest,
+}
+
+impl Stretch {
+    fn fuse(
+        &mut self,
+        segments: impl Iterator<Item = Segment>,
+        prices: std::ops::Range<f64>,
+        report: &mut impl FnMut(Fusion),
+        survivors: &mut Vec<Segment>,
+    ) {
+        self.segments.clear();
+        self.segments.extend(segments);
+        let segments = &mut self.segments[..];
+        let count = segments.len();
+        self.links.clear();
+        self.links.extend((0..count).map(|k| (k.wrapping_sub(1), k + 1)));
+        let meeting = |segments: &[Segment], left: usize, right: usize, now: f64| {
+            segments.get(left).zip(segments.get(right)).map_or(f64::INFINITY, |(a, b)| a.meets(b, now))
+        };
+        self.meetings.start((0..count).map(|k| meeting(segments, k.wrapping_sub(1), k, prices.start)));
+        while let (price, right) = self.meetings.first()
+            && price <= prices.end
+        {
+            let (left, next) = self.links[right];
+            let (a, b) = (&segments[left], &segments[right]);
+            let fused = Segment::new(a.first, a.weight + b.weight, a.sum + b.sum, a.turn + b.turn);
+            report(Fusion { price, left: a, right: b, fused: fused.line });
+            segments[left] = fused;
+            self.links[left].1 = next;
+            self.meetings.set(right, f64::INFINITY);
+            self.meetings.set(left, meeting(segments, self.links[left].0, left, price));
+            if next < count {
+                self.links[next].0 = left;
+                self.meetings.set(next, meeting(segments, left, next, price));
             }
         }
-    }
-
-    pub fn fuse(&mut self, Fusion { price, left, right }: Fusion) {
-        self.price = price;
-        let joining = self.segments[right];
-        self.segments[right].meets_at = f64::INFINITY;
-        let segment = &mut self.segments[left];
-        segment.weight += joining.weight;
-        segment.sum += joining.sum;
-        segment.next = joining.next;
-        segment.step_out = joining.step_out;
-        if let Some(next) = self.after(left) {
-            self.segments[next].previous = left as u32;
-        }
-        for right in [self.before(left).map(|_| left), self.after(left)].into_iter().flatten() {
-            let meeting = self.plan_meeting(right);
-            self.queue.extend(meeting);
-        }
-    }
-
-    pub fn line(&self, segment: usize) -> Line {
-        self.segments[segment].line()
-    }
-
-    pub fn before(&self, segment: usize) -> Option<usize> {
-        (segment > 0).then(|| self.segments[segment].previous as usize)
-    }
-
-    pub fn after(&self, segment: usize) -> Option<usize> {
-        Some(self.segments[segment].next as usize).filter(|&next| next < self.segments.len())
-    }
-
-    fn plan_meeting(&mut self, right: usize) -> Option<Reverse<(u64, u32)>> {
-        let segment = self.segments[right];
-        let (a, b) = (self.line(segment.previous as usize), segment.line());
-        let (gap, closing) = (b.at_zero - a.at_zero, a.slope - b.slope);
-        let price = match closing {
-            _ if gap.abs() <= 1e-14 * a.at_zero.abs() => self.price,
-            0.0 => f64::INFINITY,
-            _ => gap / closing,
-        };
-        let price = if price > self.price { price } else { self.price };
-        self.segments[right].meets_at = price;
-        price.is_finite().then_some(Reverse((price.to_bits(), right as u32)))
+        let places = std::iter::successors(Some(0), |&k: &usize| self.links.get(k).map(|link| link.1));
+        survivors.extend(places.map_while(|k| segments.get(k)));
     }
 }
 
 /// The price of each fusion, ascending. At any price, the fit has as many changes as there are larger knots.
-pub(super) fn knots(points: &Points) -> Vec<f64> {
-    let mut path = Path::new(points);
+pub(super) fn knots(points: Points) -> Vec<f64> {
     let mut knots = Vec::with_capacity(points.len());
-    while let Some(fusion) = path.next_fusion() {
-        path.fuse(fusion);
-        knots.push(fusion.price);
-    }
-    knots
+    trace(points, &mut |fusion| knots.push(fusion.price.to_bits()));
+    knots.sort_unstable();
+    knots.into_iter().map(f64::from_bits).collect()
 }

@@ -3,18 +3,17 @@
 //! With `n` values, missing ones included, both fits minimise
 //! `(1/(2n)) Σ w_i (y_i − θ_i)² + λ · penalty(θ)`, the scaling of Wang and Yu.
 
-mod contacts;
 mod drift;
+mod earliest;
 mod fusion;
 mod fusion_cv;
 pub mod likelihood;
 mod moments;
 pub mod noise;
 mod observed;
+mod points;
 pub mod posterior;
 mod potts;
-mod potts_lanes;
-mod potts_path;
 mod steps;
 mod taut_string;
 mod tuner;
@@ -23,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 pub use drift::DriftModel;
 pub use moments::Moments;
+use observed::Checked;
 pub use observed::Observed;
 pub use steps::{Change, Steps};
 pub use tuner::{CrossValidation, Tuner};
@@ -74,7 +74,7 @@ pub enum SolveError {
 /// # Ok::<(), terrace::solve::SolveError>(())
 /// ```
 pub fn fused_lasso(y: &[f64], weights: Option<&[f64]>, lambda: f64) -> Result<Steps, SolveError> {
-    Observed::new(y, weights)?.fit(Penalty::L1, lambda, 1)
+    Checked::new(y, weights)?.fit(Penalty::L1, lambda, 1)
 }
 
 /// The l0 fit: the penalty is the number of changes. Each segment holds at least `min_length`
@@ -87,9 +87,20 @@ pub fn potts(
     lambda: f64,
     min_length: usize,
 ) -> Result<Steps, SolveError> {
-    Observed::new(y, weights)?.fit(Penalty::L0, lambda, min_length)
+    Checked::new(y, weights)?.fit(Penalty::L0, lambda, min_length)
 }
 
 fn check_lambda(lambda: f64) -> Result<f64, SolveError> {
     if lambda.is_finite() && lambda >= 0.0 { Ok(lambda) } else { Err(SolveError::Lambda(lambda)) }
+}
+
+/// `f64::max` also handles NaN, which takes several instructions, or a call in WebAssembly.
+#[inline]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline]
+fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
 }

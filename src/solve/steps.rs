@@ -25,7 +25,9 @@ pub struct Change {
 impl Steps {
     /// From each segment's first position and level. The first segment reaches back to 0.
     pub fn new(len: usize, segments: impl IntoIterator<Item = (usize, f64)>) -> Self {
-        let (mut starts, mut levels) = (Vec::new(), Vec::new());
+        let segments = segments.into_iter();
+        let (count, _) = segments.size_hint();
+        let (mut starts, mut levels) = (Vec::with_capacity(count), Vec::with_capacity(count));
         for (start, level) in segments {
             if levels.last() != Some(&level) {
                 starts.push(if starts.is_empty() { 0.0 } else { start as f64 });

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::potts_path::{self, Hull};
+use super::potts::path::{self, Hull};
 use super::{Observed, Penalty, SolveError, Steps, fusion, fusion_cv, noise};
 
 /// Errors or prices closer than this, relatively, differ only by rounding.
@@ -69,7 +69,7 @@ impl Tuner {
             match self.penalty {
                 Penalty::L1 => prices.iter().map(|&price| changes_at(self.knots(), price)).collect(),
                 Penalty::L0 => {
-                    let points = &self.observed.points;
+                    let points = self.observed.points();
                     self.hull
                         .get_or_insert_with(|| Hull::new(points, self.min_length))
                         .counts(points, &prices)
@@ -99,7 +99,7 @@ impl Tuner {
 
     fn boundary(&mut self, changes: usize) -> Boundary {
         if self.penalty == Penalty::L0 {
-            let points = &self.observed.points;
+            let points = self.observed.points();
             return self
                 .hull
                 .get_or_insert_with(|| Hull::new(points, self.min_length))
@@ -114,18 +114,18 @@ impl Tuner {
     }
 
     fn knots(&mut self) -> &[f64] {
-        self.knots.get_or_insert_with(|| fusion::knots(&self.observed.points))
+        self.knots.get_or_insert_with(|| fusion::knots(self.observed.points()))
     }
 
     /// The prices to cross-validate, descending.
     fn grid(&mut self) -> Vec<f64> {
         let mut prices = match self.penalty {
             Penalty::L1 => self.knots().iter().rev().copied().collect(),
-            Penalty::L0 => potts_path::grid(&self.observed.points),
+            Penalty::L0 => path::grid(self.observed.points()),
         };
         prices.dedup();
         // Equal neighbours fuse at 0. That is no knot of the path, but it is the right price for noiseless steps.
-        if prices.last() == Some(&0.0) && noise::variance(self.observed.points.y.iter().copied()) > 0.0 {
+        if prices.last() == Some(&0.0) && noise::variance(self.observed.points().y.iter().copied()) > 0.0 {
             prices.pop();
         }
         if prices.is_empty() { vec![0.0] } else { prices }
@@ -133,10 +133,10 @@ impl Tuner {
 
     fn cross_validate(&mut self, progress: &mut dyn FnMut(f64)) -> CrossValidation {
         let prices = self.grid();
-        let points = &self.observed.points;
+        let points = self.observed.points();
         let errors = match self.penalty {
             Penalty::L1 => fusion_cv::errors(points, &prices, progress),
-            Penalty::L0 => potts_path::errors(points, &prices, self.min_length, progress),
+            Penalty::L0 => path::errors(points, &prices, self.min_length, progress),
         };
         let least = errors.iter().copied().fold(f64::INFINITY, f64::min);
         let best = errors.iter().position(|&error| error <= least * (1.0 + TIE)).unwrap_or(0);

@@ -8,18 +8,28 @@ fn potts_objective(y: &[f64], w: &[f64], fit: &[f64], lambda: f64) -> f64 {
     squares / (2 * y.len()) as f64 + lambda * fit.windows(2).filter(|pair| pair[0] != pair[1]).count() as f64
 }
 
-/// The optimum by the plain quadratic recursion, with each segment's cost summed afresh.
+/// The optimum by the plain quadratic recursion.
 fn unpruned_optimum(y: &[f64], w: &[f64], lambda: f64, min_length: usize) -> f64 {
-    let cost = |from: usize, to: usize| {
-        let mean = (from..to).map(|i| w[i] * y[i]).sum::<f64>() / w[from..to].iter().sum::<f64>();
-        (from..to).map(|i| w[i] * (y[i] - mean).powi(2)).sum::<f64>() / (2 * y.len()) as f64
-    };
     let mut best = vec![-lambda];
     for end in 1..=y.len() {
-        let starts = (0..end).filter(|start| end - start >= min_length.min(y.len()));
-        best.push(starts.map(|start| best[start] + lambda + cost(start, end)).fold(f64::INFINITY, f64::min));
+        let (mut weight, mut sum, mut squares, mut least) = (0.0, 0.0, 0.0, f64::INFINITY);
+        for start in (0..end).rev() {
+            let gap = y[start] - y[end - 1];
+            (weight, sum, squares) =
+                (weight + w[start], sum + w[start] * gap, squares + w[start] * gap * gap);
+            if end - start >= min_length.min(y.len()) {
+                least =
+                    least.min(best[start] + lambda + (squares - sum * sum / weight) / (2 * y.len()) as f64);
+            }
+        }
+        best.push(least);
     }
     best[y.len()]
+}
+
+/// `None` where that means the same, as the solvers have a way of their own for it.
+fn unless_all_one(w: &[f64]) -> Option<&[f64]> {
+    Some(w).filter(|w| w.iter().any(|&weight| weight != 1.0))
 }
 
 #[test]
@@ -60,13 +70,17 @@ fn l0_matches_exact_arithmetic() {
 fn l1_meets_the_optimality_conditions() {
     for seed in 0..3000 {
         let random = &mut seeded(seed);
-        let (y, w) = awkward_series(random, if seed % 10 == 0 { 3000 } else { 200 });
+        let (y, w) = match seed % 10 {
+            0 => awkward_series(random, 3000),
+            1 | 2 => patchwork(random, 4, 3000),
+            _ => awkward_series(random, 200),
+        };
         let price = if random.random_bool(0.3) {
             f64::from(random.random_range(1..8)) / 2.0
         } else {
             (3.0 * normal(random)).exp()
         };
-        let fit = fused_lasso(&y, Some(&w), price / y.len() as f64).unwrap().to_vec();
+        let fit = fused_lasso(&y, unless_all_one(&w), price / y.len() as f64).unwrap().to_vec();
         // The running sum of residuals stays within the price, and touches it at each step.
         let mut drift = 0.0;
         for i in 0..y.len() {
@@ -83,12 +97,13 @@ fn l1_meets_the_optimality_conditions() {
 
 #[test]
 fn l0_matches_the_unpruned_recursion() {
-    for seed in 0..3000 {
+    for seed in 0..5000 {
         let random = &mut seeded(seed);
-        let (y, w) = awkward_series(random, 50);
+        let (y, w) =
+            if seed < 3000 { awkward_series(random, 50) } else { patchwork(random, 8, 4 << (seed % 6)) };
         let lambda = if seed % 50 == 0 { 0.0 } else { (2.0 * normal(random)).exp() / y.len() as f64 };
-        let min_length = [1, 1, 2, 3, 4, 7][seed as usize % 6];
-        let fit = potts(&y, Some(&w), lambda, min_length).unwrap();
+        let min_length = if seed < 3000 { [1, 1, 2, 3, 4, 7][seed as usize % 6] } else { 1 };
+        let fit = potts(&y, unless_all_one(&w), lambda, min_length).unwrap();
         let optimum = unpruned_optimum(&y, &w, lambda, min_length);
         assert_close(
             &[potts_objective(&y, &w, &fit.to_vec(), lambda)],
@@ -153,12 +168,13 @@ fn extreme_numbers_give_finite_fits() {
     for seed in 0..3000 {
         let random = &mut seeded(seed);
         let mut pick = |most: usize| sizes[random.random_range(0..most)];
-        let y: Vec<f64> = (0..9).map(|i| pick(6) * if i % 3 == 0 { -1.0 } else { 1.0 }).collect();
-        let w: Vec<f64> = (0..9).map(|i| if i == 0 { 1.0 } else { pick(5) }).collect();
+        let count = [9, 40][seed as usize % 5 / 4];
+        let y: Vec<f64> = (0..count).map(|i| pick(6) * if i % 3 == 0 { -1.0 } else { 1.0 }).collect();
+        let w: Vec<f64> = (0..count).map(|i| if i == 0 { 1.0 } else { pick(5) }).collect();
         let lambda = pick(6) * [1.0, 1e208][seed as usize % 2];
         for fit in [fused_lasso(&y, Some(&w), lambda), potts(&y, Some(&w), lambda, 1 + seed as usize % 3)] {
             let fit = fit.unwrap().to_vec();
-            assert!(fit.len() == 9 && fit.iter().all(|level| level.is_finite()), "{seed}: {fit:?}");
+            assert!(fit.len() == count && fit.iter().all(|level| level.is_finite()), "{seed}: {fit:?}");
         }
     }
 }

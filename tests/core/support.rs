@@ -86,6 +86,27 @@ pub fn awkward_series(random: &mut Random, longest: usize) -> (Vec<f64>, Vec<f64
     (0..count).map(&mut point).unzip()
 }
 
+/// Shapes that each take a different way through the solvers, several to a series.
+pub fn patchwork(random: &mut Random, patches: usize, longest: usize) -> (Vec<f64>, Vec<f64>) {
+    let mut y = Vec::new();
+    for _ in 0..patches {
+        let (length, level, kind) =
+            (random.random_range(1..longest), 2.0 * normal(random), random.random_range(0..8));
+        y.extend((0..length).map(|i| i as f64).map(|i| match kind {
+            0 => level,
+            1 => level + i / 300.0,
+            2 => level + i % 7.0,
+            3 => level * (-1.002_f64).powf(i),
+            4 => normal(random).round(),
+            5 => level + normal(random) * if random.random_bool(0.03) { 6.0 } else { 0.5 },
+            _ => level + normal(random),
+        }));
+    }
+    let spread = [0.0, 0.0, 0.5, 2.0][random.random_range(0..4)];
+    let w = y.iter().map(|_| (spread * normal(random)).exp()).collect();
+    (y, w)
+}
+
 pub fn date(year: i32, month: u32, day: u32) -> f64 {
     midnight(NaiveDate::from_ymd_opt(year, month, day).unwrap())
 }

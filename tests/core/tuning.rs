@@ -1,3 +1,4 @@
+use rand::RngExt;
 use terrace::solve::{Observed, Penalty, Tuner, fused_lasso, potts};
 
 use crate::support::*;
@@ -77,6 +78,44 @@ fn the_l1_curve_stays_exact_on_a_long_series() {
 }
 
 #[test]
+fn long_series_of_every_shape_cross_validate_exactly() {
+    for seed in 0..60 {
+        let random = &mut seeded(seed);
+        let (y, w) = patchwork(random, 6, 1200);
+        // Among ties several l0 fits are optimal, and they predict differently.
+        let untied: Vec<f64> = y.iter().map(|value| value + normal(random) / 20.0).collect();
+        for (y, penalty) in [(&y, Penalty::L1), (&untied, Penalty::L0)] {
+            let validation = tuner(y, Some(&w), penalty).cross_validation(&mut |_| {}).clone();
+            let count = validation.lambdas.len();
+            for k in (seed as usize % 9..count).step_by(count.div_ceil(12)) {
+                let plain = plain_cross_validation(y, &w, penalty, validation.lambdas[k]);
+                assert_close(&[validation.errors[k]], &[plain], 1e-8 * (1.0 + plain), (seed, penalty, k));
+            }
+        }
+    }
+}
+
+#[test]
+fn extreme_numbers_can_be_tuned() {
+    let sizes = [0.0, 1e-300, 1e-30, 1.0, 1e30, 1e100];
+    for seed in 0..300 {
+        let random = &mut seeded(seed);
+        let mut pick = |most: usize| sizes[random.random_range(0..most)];
+        let count = [2, 9, 40, 400][seed as usize % 4];
+        let y: Vec<f64> =
+            (0..count).map(|i| pick(6 - seed as usize % 3) * if i % 3 == 0 { -1.0 } else { 1.0 }).collect();
+        let w: Vec<f64> = (0..count).map(|i| if i == 0 || seed % 5 < 2 { 1.0 } else { pick(5) }).collect();
+        for penalty in [Penalty::L1, Penalty::L0] {
+            let mut tuner = tuner(&y, Some(&w), penalty);
+            for lambda in [tuner.validated_lambda(&mut |_| {}), tuner.lambda_for(3)] {
+                let fit = tuner.fit(lambda).unwrap();
+                assert!(fit.levels().iter().all(|level| level.is_finite()), "{seed} {penalty:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_wanted_number_of_changes_is_met_or_is_out_of_reach() {
     for seed in 0..200 {
         let (y, w) = awkward_series(&mut seeded(seed), 40);
@@ -97,7 +136,7 @@ fn a_wanted_number_of_changes_is_met_or_is_out_of_reach() {
 fn the_counts_along_the_grid_are_those_of_the_fits() {
     for seed in 0..100 {
         let random = &mut seeded(seed);
-        let y: Vec<f64> = (0..40).map(|_| normal(random)).collect();
+        let y: Vec<f64> = (0..if seed < 5 { 900 } else { 40 }).map(|_| normal(random)).collect();
         for penalty in [Penalty::L1, Penalty::L0] {
             let mut tuner = tuner(&y, None, penalty);
             let lambdas = tuner.cross_validation(&mut |_| {}).lambdas.clone();

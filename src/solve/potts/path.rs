@@ -4,15 +4,17 @@
 //! prices with one solution settle all prices between them, and two solutions' lines cross at the
 //! one price where any solution between them must show.
 
-use super::observed::{FOLDS, HeldOut, Points, Run};
-use super::tuner::Boundary;
-use super::{noise, potts, potts_lanes};
+use super::Joined;
+use super::lanes::{LANES, Lanes};
+use crate::solve::points::{FOLDS, HeldOut, Points, Run};
+use crate::solve::tuner::Boundary;
+use crate::solve::{noise, potts};
 
 const GRID: usize = 100;
 
 /// Prices that fall geometrically from the total sum of squares to a tenth of the noise variance.
-pub(super) fn grid(points: &Points) -> Vec<f64> {
-    let whole = points.moments(0, points.len());
+pub(in crate::solve) fn grid(points: Points) -> Vec<f64> {
+    let whole = points.moments();
     let mean_weight = whole.weight / points.len() as f64;
     let noise = mean_weight * noise::variance(points.y.iter().copied());
     let lowest = if noise > 0.0 { noise / 10.0 } else { whole.squares * 1e-9 };
@@ -22,48 +24,61 @@ pub(super) fn grid(points: &Points) -> Vec<f64> {
 
 /// `measure` of the fit at each of `prices`, solving only where the fit can differ.
 fn sweep<T: Copy>(
-    points: &Points,
+    points: Points,
     prices: &[f64],
     min_length: usize,
+    lanes: &mut Lanes,
     mut measure: impl FnMut(&[Run]) -> T,
 ) -> Vec<T> {
+    let mut joined = Joined::new(points, prices[prices.len() - 1], min_length);
     // The low prices each have a solution of their own, but short segments.
-    let mut lowest = Vec::new();
-    for batch in prices[1..].as_rchunks().1.iter().rev().filter(|_| min_length == 1) {
-        let Some(fits) = potts_lanes::solve(points, batch) else { break };
-        lowest.extend(fits.rev().map(|runs| measure(&runs)));
-    }
-    let mut solve = |k: usize| {
-        let runs = potts::solve(points, prices[k], min_length);
-        (k, runs.len(), measure(&runs))
-    };
-    let mut left = solve(0);
-    let mut results = vec![left.2];
-    let mut pending = vec![solve(prices.len() - 1 - lowest.len())];
-    while let Some(&right) = pending.last() {
-        if right.1 == left.1 || right.0 <= left.0 + 1 {
-            results.resize(right.0 + 1, right.2);
-            left = right;
-            pending.pop();
-        } else {
-            pending.push(solve(left.0.midpoint(right.0)));
+    let mut results = Vec::with_capacity(prices.len());
+    for batch in prices[1..].as_rchunks::<LANES>().1.iter().rev().filter(|_| min_length == 1) {
+        let Some(fits) = lanes.solve(joined.points.view(), batch) else { break };
+        let have_parted = fits[0].len() < fits[2].len();
+        for runs in fits.into_iter().rev() {
+            joined.move_to_original(runs);
+            results.push(measure(runs));
+        }
+        joined = joined.screened(prices[prices.len() - 1 - results.len()]);
+        // Once solutions repeat, bisection passes over most prices.
+        if !have_parted {
+            break;
         }
     }
-    results.extend(lowest.into_iter().rev());
+    let mut solve = |joined: &Joined, k: usize| {
+        let runs = joined.fit(prices[k]);
+        (k, runs.len(), measure(&runs))
+    };
+    let mut low = solve(&joined, prices.len() - 1 - results.len());
+    results.push(low.2);
+    let mut pending = vec![(solve(&joined, 0), None)];
+    while let Some((high, screened)) = pending.pop() {
+        if high.1 == low.1 || low.0 <= high.0 + 1 {
+            results.resize(prices.len() - high.0, high.2);
+            (low, joined) = (high, screened.unwrap_or(joined));
+        } else {
+            let k = low.0.midpoint(high.0);
+            let between = joined.screened(prices[k]);
+            pending.extend([(high, screened), (solve(&between, k), Some(between))]);
+        }
+    }
+    results.reverse();
     results
 }
 
 /// The cross-validation error at each of `prices`.
-pub(super) fn errors(
-    points: &Points,
+pub(in crate::solve) fn errors(
+    points: Points,
     prices: &[f64],
     min_length: usize,
     progress: &mut dyn FnMut(f64),
 ) -> Vec<f64> {
-    let mut errors = vec![0.0; prices.len()];
+    let (mut errors, mut lanes) = (vec![0.0; prices.len()], Lanes::default());
     for (fold, (training, held_out)) in points.folds().enumerate() {
         progress(fold as f64 / FOLDS as f64);
-        let fold_errors = sweep(&training, prices, min_length, |runs| held_out_error(runs, &held_out));
+        let fold_errors =
+            sweep(training.view(), prices, min_length, &mut lanes, |runs| held_out_error(runs, &held_out));
         errors.iter_mut().zip(fold_errors).for_each(|(total, error)| *total += error);
     }
     errors
@@ -91,9 +106,10 @@ struct Solution {
 }
 
 impl Solution {
-    fn new(points: &Points, runs: &[Run]) -> Self {
+    fn new(points: Points, runs: &[Run]) -> Self {
         let starts = std::iter::once(0).chain(runs.iter().map(|run| run.end));
-        let squares = starts.zip(runs).map(|(start, run)| points.moments(start, run.end).squares).sum();
+        let squares =
+            starts.zip(runs).map(|(start, run)| points.part(start..run.end).moments().squares).sum();
         Self { changes: runs.len() - 1, squares }
     }
 
@@ -105,24 +121,24 @@ impl Solution {
 
 /// The solutions found so far, by rising number of changes.
 #[derive(Clone, Debug)]
-pub(super) struct Hull {
+pub(in crate::solve) struct Hull {
     min_length: usize,
     solutions: Vec<Solution>,
 }
 
 impl Hull {
-    pub fn new(points: &Points, min_length: usize) -> Self {
-        let mut hull = Self { min_length, solutions: Vec::new() };
-        let total = points.moments(0, points.len()).squares;
-        hull.solve(points, total);
+    pub fn new(points: Points, min_length: usize) -> Self {
+        let total = points.moments().squares;
+        let mut hull = Self { min_length, solutions: vec![Solution { changes: 0, squares: total }] };
         // Not 0, at which equal neighbours would count as a change.
         hull.solve(points, total * 1e-30);
         hull
     }
 
     /// The number of changes at each of `prices`.
-    pub fn counts(&mut self, points: &Points, prices: &[f64]) -> Vec<usize> {
-        let found = sweep(points, prices, self.min_length, |runs| Solution::new(points, runs));
+    pub fn counts(&mut self, points: Points, prices: &[f64]) -> Vec<usize> {
+        let found =
+            sweep(points, prices, self.min_length, &mut Lanes::default(), |runs| Solution::new(points, runs));
         for &solution in &found {
             self.remember(solution);
         }
@@ -130,7 +146,7 @@ impl Hull {
     }
 
     /// Where the fit first has at most `changes`, as the price rises.
-    pub fn boundary(&mut self, points: &Points, changes: usize) -> Boundary {
+    pub fn boundary(&mut self, points: Points, changes: usize) -> Boundary {
         loop {
             let split = self.solutions.partition_point(|solution| solution.changes <= changes);
             let coarser = self.solutions[split - 1];
@@ -145,7 +161,7 @@ impl Hull {
         }
     }
 
-    fn solve(&mut self, points: &Points, price: f64) -> Solution {
+    fn solve(&mut self, points: Points, price: f64) -> Solution {
         let solution = Solution::new(points, &potts::solve(points, price, self.min_length));
         self.remember(solution);
         solution
