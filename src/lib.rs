@@ -29,6 +29,8 @@ pub mod import;
 mod js;
 pub mod lab;
 pub mod limits;
+#[cfg(all(feature = "js", target_arch = "wasm32"))]
+mod memory;
 mod note;
 mod numbers;
 pub mod series;

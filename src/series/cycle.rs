@@ -17,33 +17,33 @@ type Waves = [f64; 2 * HARMONICS];
 
 /// `None` if the values span under two cycles.
 pub(super) fn removed(cycle: Cycle, times: &[f64], values: &[f64], cadence: Cadence) -> Option<Vec<f64>> {
-    let (places, length): (Vec<f64>, f64) = match (cycle, cadence) {
-        (Cycle::Yearly, Cadence::Months(_)) => {
-            (times.iter().map(|&time| f64::from(month_index(time)) * MONTH).collect(), 12.0 * MONTH)
-        }
-        (Cycle::Yearly, _) => (times.to_vec(), 12.0 * MONTH),
-        (Cycle::Weekly, _) => (times.to_vec(), WEEK),
+    let place = |time: f64| match (cycle, cadence) {
+        (Cycle::Yearly, Cadence::Months(_)) => f64::from(month_index(time)) * MONTH,
+        _ => time,
     };
-    let observed: Vec<(f64, f64)> =
-        places.iter().copied().zip(values.iter().copied()).filter(|(_, value)| !value.is_nan()).collect();
+    let length = if cycle == Cycle::Yearly { 12.0 * MONTH } else { WEEK };
+    let points = || times.iter().zip(values).map(|(&time, &value)| (place(time), value));
+    let mut observed = Vec::with_capacity(times.len());
+    observed.extend(points().filter(|(_, value)| !value.is_nan()));
     if observed.last()?.0 - observed[0].0 + 1.5 * cadence.step() < 2.0 * length {
         return None;
     }
     let detrended = detrended(&observed, length);
     let seasonal: Box<dyn Fn(f64) -> f64> = match (cycle, cadence) {
-        (Cycle::Yearly, Cadence::Months(_)) => Box::new(by_slot(&detrended, MONTH, 12)),
-        (Cycle::Yearly, _) => Box::new(by_harmonics(detrended, length)),
-        (Cycle::Weekly, _) if cadence.step() < DAY => Box::new(by_slot(&detrended, HOUR, 168)),
-        (Cycle::Weekly, _) => Box::new(by_slot(&detrended, DAY, 7)),
+        (Cycle::Yearly, Cadence::Months(_)) => Box::new(by_slot(detrended, MONTH, 12)),
+        (Cycle::Yearly, _) => Box::new(by_harmonics(detrended.collect(), length)),
+        (Cycle::Weekly, _) if cadence.step() < DAY => Box::new(by_slot(detrended, HOUR, 168)),
+        (Cycle::Weekly, _) => Box::new(by_slot(detrended, DAY, 7)),
     };
-    Some(places.iter().zip(values).map(|(&place, value)| value - seasonal(place)).collect())
+    Some(points().map(|(place, value)| value - seasonal(place)).collect())
 }
 
 /// The points that have a whole cycle around them, less the mean over it.
-fn detrended(points: &[(f64, f64)], length: f64) -> Vec<(f64, f64)> {
+fn detrended(points: &[(f64, f64)], length: f64) -> impl Iterator<Item = (f64, f64)> {
     let (first, origin) = points[0];
     let last = points[points.len() - 1].0;
-    let mut sums = vec![0.0];
+    let mut sums = Vec::with_capacity(points.len() + 1);
+    sums.push(0.0);
     sums.extend(points.iter().scan(0.0, |sum, (_, value)| {
         *sum += value - origin;
         Some(*sum)
@@ -53,25 +53,33 @@ fn detrended(points: &[(f64, f64)], length: f64) -> Vec<(f64, f64)> {
     let offsets = [-length / 2.0 - 0.5, -length / 2.0 + 0.5, length / 2.0 - 0.5, length / 2.0 + 0.5];
     let inner = points
         .iter()
-        .filter(|(place, _)| place - first >= length / 2.0 - 0.5 && last - place >= length / 2.0 - 0.5);
-    let less_mean = |&(place, value): &(f64, f64)| {
+        .filter(move |(place, _)| place - first >= length / 2.0 - 0.5 && last - place >= length / 2.0 - 0.5);
+    let less_mean = move |&(place, value): &(f64, f64)| {
         for (cursor, offset) in cursors.iter_mut().zip(offsets) {
             *cursor += points[*cursor..].iter().take_while(|(other, _)| *other < place + offset).count();
         }
         let [a, b, c, d] = cursors;
         (place, value - origin - (sums[c] - sums[a] + sums[d] - sums[b]) / (c - a + d - b) as f64)
     };
-    inner.map(less_mean).collect()
+    inner.map(less_mean)
 }
 
 /// The median of each of `count` slots, centred. A median is not dragged by the cycle that holds a shift.
-fn by_slot(points: &[(f64, f64)], width: f64, count: usize) -> impl Fn(f64) -> f64 + use<> {
-    let slot = move |place: f64| ((place + 0.5) / width).floor().rem_euclid(count as f64) as usize;
+fn by_slot(points: impl Iterator<Item = (f64, f64)>, width: f64, count: usize) -> impl Fn(f64) -> f64 {
+    let slot = move |place: f64| (((place + 0.5) / width).floor() as i64).rem_euclid(count as i64) as usize;
     let mut slots = vec![Vec::new(); count];
-    points.iter().for_each(|&(place, value)| slots[slot(place)].push(value));
+    points.for_each(|(place, value)| slots[slot(place)].push(value));
     let median = |values: &mut Vec<f64>| {
-        values.sort_by(f64::total_cmp);
-        values.get(values.len() / 2).map(|upper| upper.midpoint(values[(values.len() - 1) / 2]))
+        let (middle, is_even) = (values.len().checked_sub(1)? / 2, values.len().is_multiple_of(2));
+        let (_, &mut lower, above) = values.select_nth_unstable_by(middle, f64::total_cmp);
+        Some(
+            above
+                .iter()
+                .copied()
+                .min_by(f64::total_cmp)
+                .filter(|_| is_even)
+                .map_or(lower, |upper| upper.midpoint(lower)),
+        )
     };
     let medians: Vec<Option<f64>> = slots.iter_mut().map(median).collect();
     let centre = medians.iter().flatten().sum::<f64>() / medians.iter().flatten().count() as f64;

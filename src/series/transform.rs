@@ -151,21 +151,26 @@ impl Transform {
 /// For each time, the value one period or one year before it. A gap is never bridged.
 fn earlier_values(times: &[f64], values: &[f64], cadence: Cadence, is_yearly: bool) -> Vec<f64> {
     let start = |time: f64| if cadence.is_calendar() { cadence.period(time).0 } else { time };
-    let observed: Vec<(f64, f64)> = times
-        .iter()
-        .zip(values)
-        .filter(|(_, value)| !value.is_nan())
-        .map(|(&time, &value)| (start(time), value))
-        .collect();
+    let mut observed = Vec::with_capacity(times.len());
+    observed.extend(
+        times
+            .iter()
+            .zip(values)
+            .filter(|(_, value)| !value.is_nan())
+            .map(|(&time, &value)| (start(time), value)),
+    );
     // Markets close for holidays as they do for weekends, and neither is a gap.
     let reach_back = match cadence {
         Cadence::Weekdays => 5.0 * DAY,
         Cadence::Irregular(_) => f64::INFINITY,
         _ => 1.5 * cadence.step(),
     };
-    let earlier = |time: f64| {
+    let mut next = 0;
+    let mut earlier = |time: f64| {
         let wanted = if is_yearly { year_before(time, cadence) } else { time };
-        let next = observed.partition_point(|&(other, _)| other < wanted);
+        // It moves back only on a leap day, which looks back to the same date as the day before.
+        next -= observed[..next].iter().rev().take_while(|(other, _)| *other >= wanted).count();
+        next += observed[next..].iter().take_while(|(other, _)| *other < wanted).count();
         let before = next.checked_sub(1).map(|place| observed[place]);
         if !is_yearly {
             return before.filter(|(other, _)| time - other <= reach_back);
