@@ -5,7 +5,7 @@ import { launch } from "../tests/support/site.js";
 import { quantile, table } from "./lib/figures.js";
 import { csv, designFile, transferFiles } from "./lib/files.js";
 import { scratchFile, transferJob } from "./lib/jobs.js";
-import { longestTask, sweep, timeEach, timeKeys, watchMainThread } from "./lib/painting.js";
+import { busiestTask, longestTask, sweep, timeEach, timeKeys, watchMainThread } from "./lib/painting.js";
 
 /** @typedef {import("../tests/support/site.js").Visit} Visit */
 /** @typedef {(step: string, work: () => Promise<unknown>) => Promise<void>} Measure The work gives its own times, or is timed whole. */
@@ -47,6 +47,12 @@ async function keep(visit, measure) {
   await measure("Open the project, and fit again", () => visit.upload([path]));
 }
 
+/** @type {Steps} */
+async function simulate(visit, measure) {
+  await measure("Draw two million values, and fit", () => visit.type("Value of Source length, nₖ", 100_000));
+  await measure("Draw them again", () => visit.press("New noise"));
+}
+
 /** @type {{ name: string, files: () => string[], steps: Steps[], address?: string }[]} */
 const INPUTS = [
   { name: "10,000 bins, 20 sources", files: () => transferFiles(10_000, 20), steps: [drag, takeAway, keep] },
@@ -59,6 +65,7 @@ const INPUTS = [
   { name: "20 million values", files: () => transferFiles(950_000, 10), steps: [keep] },
   { name: "A design of 1,000 by 2,000", files: () => designFile(1000, 2000), steps: [takeAway, keep], address: "#/sparse" },
   { name: "A design of 1,000 by 19,000", files: () => designFile(1000, 19_000), steps: [takeAway, keep], address: "#/sparse" },
+  { name: "The Lab at its limit", files: () => [], steps: [simulate], address: "#/lab" },
 ];
 
 const wanted = process.argv.slice(2);
@@ -71,17 +78,20 @@ for (const { name, files, steps, address } of INPUTS.filter(({ name }) => !wante
   /** @type {Measure} */
   const measure = async (step, work) => {
     await longestTask(visit);
-    const start = performance.now();
-    const times = await work();
-    const ms = Array.isArray(times) ? quantile(times, 0.5) : performance.now() - start;
-    await visit.settled();
-    await visit.page.waitForTimeout(AFTERMATH_MS);
-    rows.push({ [name]: step, ms, "Longest task, ms": await longestTask(visit) });
+    let ms = 0;
+    const busiest = await busiestTask(visit, async () => {
+      const start = performance.now();
+      const times = await work();
+      ms = Array.isArray(times) ? quantile(times, 0.5) : performance.now() - start;
+      await visit.settled();
+      await visit.page.waitForTimeout(AFTERMATH_MS);
+    });
+    rows.push({ [name]: step, ms, "Longest task, ms": await longestTask(visit), "Most processor time in a task, ms": busiest });
   };
-  await measure("Read, and fit", () => visit.upload(paths));
+  if (paths.length) await measure("Read, and fit", () => visit.upload(paths));
   const { page, workers } = await memory(visit);
-  Object.assign(rows[0], { "Page's wasm, MB": page, "Workers' wasm, MB": workers });
   for (const take of steps) await take(visit, measure);
+  if (paths.length) Object.assign(rows[0], { "Page's wasm, MB": page, "Workers' wasm, MB": workers });
   table(rows);
   await visit.page.context().close();
 }

@@ -1,5 +1,6 @@
-use std::{cell::RefCell, collections::HashMap, ops::Deref, sync::Arc};
+use std::{cell::RefCell, ops::Deref, sync::Arc};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 /// A shared, immutable run of numbers, in which NaN marks a missing value. Cloning copies nothing.
@@ -11,7 +12,7 @@ pub struct Numbers(Arc<Vec<f64>>);
 #[derive(Default)]
 struct SideTable {
     arrays: Vec<Numbers>,
-    index_by_identity: HashMap<usize, usize>,
+    index_by_identity: FxHashMap<usize, usize>,
 }
 
 thread_local! {

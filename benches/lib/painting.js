@@ -67,6 +67,23 @@ export function watchMainThread() {
   Object.assign(self, { longTasks });
 }
 
+/**
+ * The most processor time that the main thread gave to one task during `work`, in milliseconds. On few
+ * cores a task also waits for the workers, which the browser's own figure includes.
+ * @param {Visit} visit
+ * @param {() => Promise<unknown>} work
+ */
+export async function busiestTask({ page }, work) {
+  const browser = /** @type {import("playwright-core").Browser} */ (page.context().browser());
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await work();
+  /** @type {{ name: string, pid: number, tid: number, tdur?: number, args: { name?: string } }[]} */
+  const events = JSON.parse((await browser.stopTracing()).toString()).traceEvents;
+  const mains = events.filter(({ args }) => args?.name === "CrRendererMain");
+  const tasks = events.filter(({ name, pid, tid }) => name === "RunTask" && mains.some((main) => main.pid === pid && main.tid === tid));
+  return tasks.reduce((most, { tdur = 0 }) => Math.max(most, tdur), 0) / 1000;
+}
+
 /** The longest task since this was last asked. @param {Visit} visit */
 export async function longestTask(visit) {
   return Number(await visit.page.evaluate("Math.max(0, ...longTasks.splice(0))")) || "under 50";

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Numbers;
@@ -12,11 +14,7 @@ pub struct Trace {
 impl Trace {
     /// Keeps the lowest and the highest point of each of `columns` equal stretches of `span`, in order.
     /// At that many pixels across, the line looks as it would with every point.
-    pub fn thinned(
-        points: impl IntoIterator<Item = (f64, f64)>,
-        span: std::ops::Range<f64>,
-        columns: usize,
-    ) -> Self {
+    pub fn thinned(points: impl IntoIterator<Item = (f64, f64)>, span: Range<f64>, columns: usize) -> Self {
         let mut thinner = Thinner::new(span, columns);
         points.into_iter().for_each(|(x, y)| thinner.push(x, y));
         thinner.finish()
@@ -27,10 +25,32 @@ impl Trace {
     }
 
     /// The points within `span`, and one more on each side so that a line runs to its edges.
-    pub fn around(&self, span: &std::ops::Range<f64>) -> impl Iterator<Item = (f64, f64)> + Clone + '_ {
-        let start = self.x.partition_point(|&x| x < span.start).saturating_sub(1);
-        let end = (self.x.partition_point(|&x| x <= span.end) + 1).min(self.x.len());
+    pub fn around(&self, span: &Range<f64>) -> impl Iterator<Item = (f64, f64)> + Clone + '_ {
+        let Range { start, end } = self.places_around(span);
         self.between(start, end)
+    }
+
+    /// The `x` and `y` of each of `columns` equal stretches of `span` that has any of the points
+    /// [around](Self::around) it. Slices are several times as quick to run over as points.
+    pub fn columns(&self, span: &Range<f64>, columns: usize) -> impl Iterator<Item = (&[f64], &[f64])> {
+        let (left, width) = (span.start, (span.end - span.start) / columns.max(1) as f64);
+        let Range { mut start, end } = self.places_around(span);
+        std::iter::from_fn(move || {
+            let x = self.x[start..end].first()?;
+            let column_end = left + (((x - left) / width).floor() + 1.0) * width;
+            let stop = if start < self.y.len() {
+                start + 1 + self.x[start + 1..end.min(self.y.len())].partition_point(|&x| x < column_end)
+            } else {
+                start + 1
+            };
+            let y = self.y.get(start..stop).or(self.y.last().map(std::slice::from_ref))?;
+            Some((&self.x[std::mem::replace(&mut start, stop)..stop], y))
+        })
+    }
+
+    fn places_around(&self, span: &Range<f64>) -> Range<usize> {
+        let start = self.x.partition_point(|&x| x < span.start).saturating_sub(1);
+        start..(self.x.partition_point(|&x| x <= span.end) + 1).min(self.x.len())
     }
 
     fn between(&self, start: usize, end: usize) -> impl Iterator<Item = (f64, f64)> + Clone + '_ {
@@ -57,7 +77,7 @@ pub(super) struct Thinner {
 }
 
 impl Thinner {
-    pub fn new(span: std::ops::Range<f64>, columns: usize) -> Self {
+    pub fn new(span: Range<f64>, columns: usize) -> Self {
         let width = (span.end - span.start) / columns.max(1) as f64;
         Self {
             start: span.start,

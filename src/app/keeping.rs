@@ -14,7 +14,7 @@ use crate::link::{Activity, Link};
 use crate::loading::Offered;
 use crate::parts::{self, UNFETCHED};
 use crate::store::Store;
-use crate::timing::Delay;
+use crate::timing::{Delay, pause};
 
 const SAVE_AFTER: Duration = Duration::from_millis(150);
 const UNAVAILABLE: &str = "This browser's storage is full or switched off, so your work will not survive a reload. Save a project file to keep it.";
@@ -151,6 +151,8 @@ impl Keeper {
         };
         // Another tab may have erased the data that this one stored.
         if known.is_none() || !put(None).await? {
+            // The change that brought the data has work enough in its own task.
+            pause().await;
             let writing = parts::data_blob(self.writer, workspace.clone()).await.map_err(|_| UNWRITTEN)?;
             let Some(data) = writing.await else { return Ok(()) };
             put(Some(data.map_err(|_| UNWRITTEN)?.0)).await?;

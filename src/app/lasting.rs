@@ -3,10 +3,11 @@
 //! Leptos leaves a view that is gone among the subscribers of all that it read, which costs memory for
 //! good, and time at each change. These note their subscribers, and now and then shed the dead ones.
 
-use std::{cell::RefCell, collections::HashSet, ops::DerefMut, panic::Location};
+use std::{cell::RefCell, ops::DerefMut, panic::Location};
 
 use leptos::prelude::*;
 use leptos::reactive::graph::{AnySource, AnySubscriber, Observer, Source, Subscriber, ToAnySource};
+use rustc_hash::FxHashSet;
 
 /// The dead are shed after this many reads, or as many as there are subscriptions.
 const READS_BETWEEN_SWEEPS: usize = 500;
@@ -19,7 +20,7 @@ pub type LastingMemo<T> = Lasting<Memo<T>>;
 
 #[derive(Default)]
 struct Subscriptions {
-    all: HashSet<(AnySource, AnySubscriber)>,
+    all: FxHashSet<(AnySource, AnySubscriber)>,
     reads: usize,
 }
 

@@ -30,13 +30,13 @@ impl Mark {
 
     /// What lies within `span` and, on an even axis, only the extremes of each of `columns`.
     pub(super) fn thinned(&self, span: &Range<f64>, columns: usize, is_even: bool) -> Self {
-        let extremes = |trace: &Trace| Trace::thinned(trace.around(span), span.clone(), columns);
+        let line = |trace: &Trace| thinned_line(trace, span, columns);
         let steps = |trace: &Trace| thinned_steps(trace, span, columns);
         match self {
             _ if !is_even => self.clone(),
-            Self::Line(trace) => Self::Line(extremes(trace)),
-            Self::Dots(trace) => Self::Dots(extremes(trace)),
-            Self::Spikes { trace, cutoff } => Self::Spikes { trace: extremes(trace), cutoff: *cutoff },
+            Self::Line(trace) => Self::Line(line(trace)),
+            Self::Dots(trace) => Self::Dots(line(trace)),
+            Self::Spikes { trace, cutoff } => Self::Spikes { trace: line(trace), cutoff: *cutoff },
             Self::Steps(trace) => Self::Steps(steps(trace)),
             Self::Band { low, high } => Self::Band { low: steps(low), high: steps(high) },
             _ => self.clone(),
@@ -44,25 +44,45 @@ impl Mark {
     }
 }
 
+/// The places of the lowest and the highest value. They are gaps only if all are.
+fn extremes(values: &[f64]) -> [usize; 2] {
+    let first = values.iter().position(|value| !value.is_nan()).unwrap_or(0);
+    let (mut places, mut low, mut high) = ([first; 2], values[first], values[first]);
+    // The page is compiled for size, which leaves an iterator's calls in the loop.
+    let mut place = first;
+    while place < values.len() {
+        let value = values[place];
+        if value < low {
+            (places[0], low) = (place, value);
+        }
+        if value > high {
+            (places[1], high) = (place, value);
+        }
+        place += 1;
+    }
+    places
+}
+
+/// Each column keeps its lowest and highest point, in order.
+fn thinned_line(trace: &Trace, span: &Range<f64>, columns: usize) -> Trace {
+    let kept = trace.columns(span, columns).flat_map(|(x, y)| {
+        let [low, high] = extremes(y);
+        [low.min(high), low.max(high)]
+            .map(|place| (x[place], y[place]))
+            .into_iter()
+            .take(1 + usize::from(low != high))
+    });
+    kept.collect()
+}
+
 /// Each column keeps its lowest and highest level, and the one that it ends on.
 fn thinned_steps(trace: &Trace, span: &Range<f64>, columns: usize) -> Trace {
-    let width = (span.end - span.start) / columns as f64;
-    let (mut kept, mut points) = (Vec::new(), trace.around(span).peekable());
-    while let Some((x, y)) = points.next() {
-        let column_end = span.start + (((x - span.start) / width).floor() + 1.0) * width;
-        let (mut low, mut high, mut last) = (y, y, y);
-        while let Some((_, y)) = points.next_if(|point| point.0 < column_end) {
-            (low, high, last) = (low.min(y), high.max(y), y);
-        }
-        kept.extend(
-            [low, high]
-                .into_iter()
-                .filter(|&level| low < high && level != last)
-                .chain([last])
-                .map(|level| (x, level)),
-        );
-    }
-    kept.into_iter().collect()
+    let kept = trace.columns(span, columns).flat_map(|(x, y)| {
+        let ([low, high], last) = (extremes(y).map(|place| y[place]), y[y.len() - 1]);
+        let passed = [low, high].into_iter().filter(move |&level| low < high && level != last);
+        passed.chain([last]).map(|level| (x[0], level))
+    });
+    kept.collect()
 }
 
 fn corners(trace: &Trace, frame: &Frame) -> Vec<Point> {
@@ -193,6 +213,28 @@ impl Layer {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_is_thinned_as_it_would_be_point_by_point() {
+        let value = |i: u32| {
+            if i.is_multiple_of(7) || (300..420).contains(&i) { f64::NAN } else { f64::from(i * i).sin() }
+        };
+        let line: Trace = (0..1000).map(|i| (f64::from(i), value(i))).collect();
+        for (span, columns) in [(0.0..999.0, 30), (250.5..600.0, 11), (10.0..40.0, 500), (2000.0..3000.0, 5)]
+        {
+            let (ours, plain) =
+                (thinned_line(&line, &span, columns), Trace::thinned(line.around(&span), span, columns));
+            assert_eq!(ours.y, plain.y);
+            assert!(ours.points().zip(plain.points()).all(|(a, b)| a.0 == b.0 || a.1.is_nan()));
+        }
+    }
+
+    #[test]
+    fn the_last_edge_ends_the_last_step() {
+        let steps = Trace { x: vec![0.0, 1.0, 2.0].into(), y: vec![5.0, 6.0].into() };
+        let kept: Vec<Point> = thinned_steps(&steps, &(0.0..2.0), 100).points().collect();
+        assert_eq!(kept, [(0.0, 5.0), (1.0, 6.0), (2.0, 6.0)]);
+    }
 
     #[test]
     fn thinned_steps_leave_a_column_at_its_last_level() {

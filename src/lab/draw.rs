@@ -2,6 +2,7 @@
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus as Random, seq::index};
 use rand_distr::{Exp1, StandardNormal};
+use serde::{Deserialize, Serialize};
 
 use super::{Deviations, Lengths, Noise, Others, Placement, Scenario, Shape};
 use crate::Series;
@@ -13,7 +14,7 @@ const RANDOM_LEVEL_SIZE: f64 = 2.6;
 const UNRELATED_CHANGES: usize = 6;
 
 /// One simulated data set.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Draw {
     pub truth: Vec<f64>,
     pub target: Series,

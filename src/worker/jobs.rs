@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attached, Job, Subject};
+use super::{Attached, Failure, Job, Subject};
 use crate::analysis::{AdaptiveView, Check, ReportUpdate, Request};
 use crate::import::{ReadOptions, Records};
-use crate::lab::{Batch, TestError};
+use crate::lab::{Batch, Draw, Scenario, TestError};
 use crate::sparse::{MethodError, SparseReport, SparseRequest, rates::Setup};
 use crate::workspace::{Contents, Workspace};
 
@@ -45,6 +45,21 @@ impl Job for TrialsJob {
     const WORKER: &str = "analyst/trials";
 }
 
+/// A scenario and a seed.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct DrawJob(pub Scenario, pub u32);
+
+impl Job for DrawJob {
+    type Output = Draw;
+    const WORKER: &str = "analyst/draw";
+}
+
+impl DrawJob {
+    pub fn run(&self) -> Draw {
+        self.0.draw(self.1.into()).named_by_kind(self.0.informative)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct TableOneJob(pub Request);
 
@@ -67,8 +82,15 @@ impl Job for ImportJob {
 #[derive(Serialize, Deserialize)]
 pub struct SparseJob(pub SparseRequest);
 
+#[derive(Serialize, Deserialize)]
+pub struct SparseAnswer {
+    /// How many of the table's rows have a gap. Counting them means reading every cell.
+    pub gaps: usize,
+    pub report: Result<SparseReport, Failure>,
+}
+
 impl Job for SparseJob {
-    type Output = SparseReport;
+    type Output = SparseAnswer;
     const WORKER: &str = "analyst/sparse";
 }
 

@@ -1,4 +1,6 @@
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::labels::{short_names, stem};
 use super::{ColumnChoice, Data, DataFile, Entry, SeriesId};
@@ -52,8 +54,8 @@ impl Item {
     }
 }
 
-fn tally<'a>(names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
-    let mut counts = HashMap::new();
+fn tally<'a>(names: impl Iterator<Item = &'a str>) -> FxHashMap<&'a str, usize> {
+    let mut counts = FxHashMap::default();
     names.for_each(|name| *counts.entry(name).or_insert(0) += 1);
     counts
 }
@@ -153,14 +155,16 @@ fn tell_apart(items: &mut [Item], file_labels: Vec<(String, bool)>) {
         let counts = tally(items.iter().map(|item| item.label.as_str()));
         items.iter().map(|item| counts[item.label.as_str()] > 1).collect()
     };
-    for ((is_repeat, item), (file, is_alone)) in
-        repeats(items).into_iter().zip(items.iter_mut()).zip(file_labels)
-    {
+    let repeated = repeats(items);
+    if !repeated.contains(&true) {
+        return;
+    }
+    for ((is_repeat, item), (file, is_alone)) in repeated.into_iter().zip(items.iter_mut()).zip(file_labels) {
         if is_repeat {
             item.label = if is_alone { file } else { format!("{} ({file})", item.label) };
         }
     }
-    let mut seen: HashMap<String, usize> = HashMap::new();
+    let mut seen: FxHashMap<String, usize> = FxHashMap::default();
     for (_, item) in repeats(items).into_iter().zip(items).filter(|(is_repeat, _)| *is_repeat) {
         let number = seen.entry(item.label.clone()).and_modify(|number| *number += 1).or_insert(1);
         item.label = format!("{} ({number})", item.label);

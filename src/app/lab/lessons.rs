@@ -64,7 +64,7 @@ pub(super) fn Lessons(stage: Stage, route: Route, place: Signal<usize>) -> impl 
     }
     };
     view! {
-        <main class="lesson" aria-busy=move || analysis.is_busy().to_string()>
+        <main class="lesson" aria-busy=move || (analysis.is_busy() || stage.is_drawing()).to_string()>
             <div class="lesson-text">
                 <p class="aside">{move || format!("Lesson {} of {}", place.get() + 1, LESSONS.len())}</p>
                 <h2 class="headline">{move || lesson().title}</h2>

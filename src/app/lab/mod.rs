@@ -13,9 +13,11 @@ use terrace::analysis::Request;
 use terrace::export::script;
 use terrace::lab::{Draw, LESSONS, Scenario, Scene};
 use terrace::wording::sentence;
+use terrace::worker::DrawJob;
 
 use crate::analysis::Analysis;
 use crate::lasting::{LastingMemo, LastingSignal};
+use crate::link::{Activity, Link};
 use crate::results::{Evidence, Fit};
 use crate::route::{Route, Tabs};
 use crate::saving::{CopyButton, at_hand};
@@ -28,6 +30,8 @@ use crate::timing::Delay;
 
 /// Browsers limit how often the address may be rewritten.
 const REWRITE_AFTER: Duration = Duration::from_millis(250);
+/// More values than this are drawn by a worker, and the last draw stays on show meanwhile.
+const MOST_DRAWN_HERE: usize = 200_000;
 
 /// A scene, and the data drawn from it.
 #[derive(Clone, Copy)]
@@ -35,18 +39,40 @@ struct Stage {
     scene: LastingSignal<Scene>,
     scenario: LastingMemo<Scenario>,
     draw: LastingMemo<Shared<Draw>>,
+    link: Link<DrawJob>,
     problem: LastingSignal<Option<String>>,
 }
 
 impl Stage {
     fn new() -> Self {
         let scene = LastingSignal::new(Scene::default());
-        let (scenario, seed) =
-            (LastingMemo::new(move |_| scene.read().scenario.clone()), Memo::new(move |_| scene.read().seed));
-        let draw = LastingMemo::new(move |_| {
-            Shared::new(scenario.read().draw(seed.get().into()).named_by_kind(scenario.read().informative))
+        let scenario = LastingMemo::new(move |_| scene.read().scenario.clone());
+        let job = Memo::new(move |_| DrawJob(scenario.get(), scene.read().seed));
+        let is_large = |DrawJob(scenario, _): &DrawJob| scenario.sources * scenario.points > MOST_DRAWN_HERE;
+        let (link, problem) = (Link::new(), LastingSignal::default());
+        let arrived = RwSignal::new(None::<(DrawJob, Shared<Draw>)>);
+        Effect::new(move || {
+            let job = job.get();
+            if !is_large(&job) {
+                arrived.set(None);
+                return link.stop(Activity::Idle);
+            }
+            link.send(job.clone(), move |draw| match draw {
+                Ok(draw) => arrived.set(Some((job, Shared::new(draw)))),
+                Err(failure) => problem.set(Some(failure.message)),
+            });
         });
-        Self { scene, scenario, draw, problem: LastingSignal::default() }
+        let draw = LastingMemo::new(move |last: Option<&Shared<Draw>>| match (job.get(), last) {
+            (job, Some(last)) if is_large(&job) => {
+                arrived.get().filter(|(done, _)| *done == job).map_or_else(|| last.clone(), |(_, draw)| draw)
+            }
+            (job, _) => Shared::new(job.run()),
+        });
+        Self { scene, scenario, draw, link, problem }
+    }
+
+    fn is_drawing(self) -> bool {
+        *self.link.activity.read() != Activity::Idle
     }
 
     fn edit(self, change: impl FnOnce(&mut Scenario)) {
@@ -87,7 +113,7 @@ impl Stage {
         offer(move || {
             let mut dossier = analysis
                 .dossier(|request, nearest| script::of_scene(&self.scene.read(), request, nearest))?;
-            let scene = self.scene.read();
+            let scene = (!self.is_drawing()).then(|| self.scene.read())?;
             dossier.sections.insert(
                 0,
                 (
@@ -178,7 +204,7 @@ fn LabScreen(route: Route, store: Store, playground: Stage) -> impl IntoView {
 fn Playground(stage: Stage) -> impl IntoView {
     let analysis = stage.analysis();
     view! {
-        <main class="screen" class:stale=move || analysis.is_stale() aria-busy=move || analysis.is_busy().to_string()>
+        <main class="screen" class:stale=move || analysis.is_stale() aria-busy=move || (analysis.is_busy() || stage.is_drawing()).to_string()>
             <Fit analysis />
             <controls::ScenarioPanel stage />
             <SettingsPanel analysis />

@@ -12,6 +12,8 @@ use crate::shared::Shared;
 use crate::widgets::{Checkbox, Dialog, FilePicker, NumberField, Progress, Select, Slider, options};
 
 const PAGE: usize = 60;
+/// A longer menu is slow and no help, so a search narrows it.
+const MOST_IN_MENU: usize = 500;
 
 impl Regression {
     fn choose(self, change: impl FnOnce(&mut Choices)) {
@@ -121,13 +123,20 @@ pub(super) fn SimulationControls(regression: Regression) -> impl IntoView {
 fn TableControls(regression: Regression) -> impl IntoView {
     let table = Memo::new(move |_| regression.request.read().table.clone());
     let choices = move || table.read().as_ref().map(|table| table.choices.clone()).unwrap_or_default();
+    let search = RwSignal::new(String::new());
+    let is_long =
+        move || table.read().as_ref().is_some_and(|table| table.records.fields.len() > MOST_IN_MENU);
     let responses = Signal::derive(move || {
-        let table = table.read();
-        let fields = table.iter().flat_map(|table| table.records.fields.iter().enumerate());
-        fields
-            .filter(|(_, field)| field.levels.is_empty())
-            .map(|(place, field)| (place, field.name.clone()))
-            .collect()
+        let (table, response) = (table.read(), choices().response);
+        let search = if is_long() { search.get().to_lowercase() } else { String::new() };
+        let fields = || table.iter().flat_map(|table| table.records.fields.iter().enumerate());
+        let found = fields()
+            .filter(|(_, field)| field.levels.is_empty() && field.name.to_lowercase().contains(&search));
+        let mut listed: Vec<_> = found.take(MOST_IN_MENU).collect();
+        if listed.iter().all(|(place, _)| *place != response) {
+            listed.splice(..0, fields().nth(response).filter(|(_, field)| field.levels.is_empty()));
+        }
+        listed.into_iter().map(|(place, field)| (place, field.name.clone())).collect()
     });
     let size =
         Memo::new(
@@ -147,8 +156,7 @@ fn TableControls(regression: Regression) -> impl IntoView {
         wants_file.set(kind == 2);
         [Grouping::Prefix, Grouping::Size(5)].into_iter().nth(kind).into_iter().for_each(regroup);
     };
-    let gaps =
-        Memo::new(move |_| table.read().as_ref().map_or(0, |table| table.choices.gaps(&table.records).len()));
+    let gaps = Memo::new(move |_| regression.gaps.get());
     let summary = move || {
         let table = table.get()?;
         let notes: String = table.records.notes.iter().map(|note| format!(" {}", note.message)).collect();
@@ -163,6 +171,7 @@ fn TableControls(regression: Regression) -> impl IntoView {
     view! {
         <p class="aside">{summary}<button class="quiet" on:click=move |_| regression.edit(|request| request.table = None)>"Remove"</button></p>
         <Select label="Response" options=responses value=Memo::new(move |_| choices().response) set=move |place| regression.choose(|choices| choices.response = place) />
+        <input type="search" aria-label="Search for the response" placeholder="Search for another response" hidden=move || !is_long() bind:value=search />
         <Select label="Groups come from" options=options(&[(0, "the start of each name"), (1, "a fixed size"), (2, "a second file")]) value=kind set=set_kind />
         <div class="inline" hidden=move || kind.get() != 1>
             <NumberField label="Columns in a group" whole=true range=1.0..=f64::MAX value=size set=move |size: f64| regroup(Grouping::Size(size as usize)) />

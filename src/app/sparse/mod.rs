@@ -27,13 +27,22 @@ struct Regression {
     request: LastingMemo<SparseRequest>,
     records: Link<RecordsJob>,
     labels: Link<LabelsJob>,
+    /// How many of the table's rows have a gap, as of the last fit.
+    gaps: LastingSignal<usize>,
     refusal: LastingSignal<Option<String>>,
 }
 
 impl Regression {
     fn new(store: Store) -> Self {
         let request = LastingMemo::new(move |_| store.with(|workspace| (*workspace.sparse).clone()));
-        Self { store, request, records: Link::new(), labels: Link::new(), refusal: LastingSignal::default() }
+        Self {
+            store,
+            request,
+            records: Link::new(),
+            labels: Link::new(),
+            gaps: LastingSignal::new(0),
+            refusal: LastingSignal::default(),
+        }
     }
 
     fn edit(self, change: impl FnOnce(&mut SparseRequest)) {
@@ -86,7 +95,9 @@ fn FitTab(regression: Regression) -> impl IntoView {
         (Link::<SparseJob>::new(), RwSignal::new(None::<Shared<SparseReport>>), RwSignal::new(None));
     Effect::new(move || {
         link.drop_long_job();
-        link.send(SparseJob(regression.request.get()), move |result| {
+        link.send(SparseJob(regression.request.get()), move |answer| {
+            regression.gaps.set(answer.as_ref().map_or(0, |answer| answer.gaps));
+            let result = answer.and_then(|answer| answer.report);
             problem.set(result.as_ref().err().map(|failure| failure.message.clone()));
             result.into_iter().for_each(|fresh| report.set(Some(Shared::new(fresh))));
         });

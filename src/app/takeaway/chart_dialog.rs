@@ -1,5 +1,7 @@
 //! One chart, to be saved or read as a table.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use plotters_canvas::CanvasBackend;
 use terrace::chart::{Surface, Theme};
@@ -45,7 +47,9 @@ impl Figure {
         let save = Closure::once_into_js(move |blob: Option<Blob>| {
             _ = blob.and_then(|blob| download(&format!("{}.png", file_name(&title)), &blob))
         });
-        canvas.to_blob(save.unchecked_ref()).ok()
+        // Encoding starts by filling in every pixel, which is a task of its own.
+        set_timeout(move || _ = canvas.to_blob(save.unchecked_ref()), Duration::ZERO);
+        Some(())
     }
 }
 
@@ -57,6 +61,7 @@ pub fn ChartDialog(exhibits: Exhibits, figure: Figure) -> impl IntoView {
     let theme = move || if is_light.get() { Theme::Light } else { on_screen() };
     let name = move || file_name(&figure.label.get());
     let plot = move || figure.plot.get().unwrap_or_default();
+    let rows = move || plot().to_sheet(POINTS_SHOWN).to_text();
     let save_svg = move |_| {
         if let Some((plot, surface)) = figure.plot.get().zip(figure.surface(theme())) {
             download_text(
@@ -79,7 +84,7 @@ pub fn ChartDialog(exhibits: Exhibits, figure: Figure) -> impl IntoView {
                 </div>
             </div>
             <p class="aside">"The chart as a table, with up to "{POINTS_SHOWN}" points of each series. The CSV has them all."</p>
-            <Table label="The chart as a table" rows=Signal::derive(move || plot().to_sheet(POINTS_SHOWN).to_text()) />
+            <Table label="The chart as a table" rows=Signal::derive(rows) />
         </Dialog>
     }
 }

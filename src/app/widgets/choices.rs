@@ -1,6 +1,7 @@
 //! Controls that pick one of a few values.
 
-use leptos::prelude::*;
+use leptos::{html, prelude::*};
+use web_sys::HtmlOptionElement;
 
 /// A fixed list of choices.
 pub fn options<T: Clone + Send + Sync + 'static>(choices: &[(T, &str)]) -> Signal<Vec<(T, String)>> {
@@ -50,13 +51,23 @@ pub fn Select<T: Clone + PartialEq + Send + Sync + 'static>(
 }
 
 fn select(label: String, Places { labels, chosen, choose }: Places) -> AnyView {
-    let option = move |(place, label): (usize, String)| view! { <option prop:selected=move || chosen.get() == Some(place)>{label}</option> };
+    let menu = NodeRef::<html::Select>::new();
+    // Filled by hand: a view for each option is several times as slow, and a menu may have hundreds.
+    Effect::new(move |shown: Option<Vec<String>>| {
+        let (Some(menu), labels) = (menu.get(), labels.get()) else { return Vec::new() };
+        if shown.as_ref() != Some(&labels) {
+            menu.set_length(0);
+            for option in labels.iter().flat_map(|label| HtmlOptionElement::new_with_text(label)) {
+                menu.append_child(&option).ok();
+            }
+        }
+        menu.set_selected_index(chosen.get().unwrap_or(0) as i32);
+        labels
+    });
     view! {
         <label class="field">
             <span>{label.clone()}</span>
-            <select aria-label=label on:change:target=move |event| choose.run(event.target().selected_index() as usize)>
-                {move || labels.get().into_iter().enumerate().map(option).collect_view()}
-            </select>
+            <select node_ref=menu aria-label=label on:change:target=move |event| choose.run(event.target().selected_index() as usize) />
         </label>
     }
     .into_any()
