@@ -41,6 +41,7 @@ async function keep(visit, measure) {
   let path = "";
   await measure("Save the project", async () => (path = scratchFile("project.terrace", (await visit.saved("Save project")).bytes)));
   await visit.page.keyboard.press("Escape");
+  await visit.stored();
   await measure("Reload, and fit again", () => visit.reload());
   await visit.press("Project");
   await visit.press("Erase it all");

@@ -34,8 +34,8 @@ pub struct Analysis {
     pub failure: LastingSignal<Option<Failure>>,
     pub link: Link<FitJob>,
     pub slow_link: Link<AdaptiveJob>,
-    /// Whether the second worker may start.
-    is_under_way: LastingMemo<bool>,
+    /// Whether what follows the first chart may be fetched.
+    pub is_under_way: LastingMemo<bool>,
     /// The two workers answer at their own pace, so each result keeps the data that it is about.
     panel_data: Part<Request>,
     adaptive: LastingSignal<Option<(Shared<Request>, Shared<AdaptiveView>)>>,

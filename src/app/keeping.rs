@@ -90,19 +90,22 @@ impl Keeper {
             delay: Delay::new(),
             saving: StoredValue::new(Saving { stored: restored.ok().flatten(), ..Saving::default() }),
         };
-        let plan = move |_: &(), _: Option<&()>, _: Option<()>| match store.is_touched() {
-            true if keeper.stored_tag().is_none() => keeper.save_now(),
+        // Only settings change in a stream, so new data need not wait.
+        let plan = move |now: &Workspace, last: Option<&Workspace>, _: Option<()>| match store.is_touched() {
+            true if last.is_some_and(|last| !last.has_data_of(now)) => keeper.save_now(),
             true => keeper.delay.restart(SAVE_AFTER, move || keeper.save_now()),
             false => _ = keeper.delay.cancel(),
         };
-        Effect::watch(move || store.with(|_| ()), plan, false);
-        window_event_listener(ev::visibilitychange, move |_| {
+        Effect::watch(move || store.with(Clone::clone), plan, false);
+        let hurry = move || {
             if keeper.delay.cancel() {
                 keeper.save_now()
             }
-        });
+        };
+        window_event_listener(ev::visibilitychange, move |_| hurry());
         // New data takes a worker a moment to write, and closing the tab would end that.
         window_event_listener(ev::beforeunload, move |event| {
+            hurry();
             if keeper.saving.read_value().is_running && keeper.stored_tag().is_none() {
                 event.prevent_default();
             }

@@ -115,3 +115,28 @@ impl<T: Clone + Send + Sync + 'static> From<LastingSignal<T>> for Signal<T> {
         Self::derive(move || signal.get())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dead_readers_are_shed_and_live_ones_still_hear() {
+        let owner = Owner::new();
+        owner.set();
+        let signal = LastingSignal::new(1);
+        let double = LastingMemo::new(move |_| 2 * signal.get());
+        let reader = || ArcMemo::new(move |_| signal.get() + double.get());
+        let (live, dead) = (reader(), reader());
+        assert_eq!((live.get_untracked(), dead.get_untracked()), (3, 3));
+        let subscriber = leptos::reactive::graph::ToAnySubscriber::to_any_subscriber(&dead);
+        drop(dead);
+        (0..10 * READS_BETWEEN_SWEEPS).for_each(|_| _ = reader().get_untracked());
+        SUBSCRIPTIONS.with_borrow(|kept| {
+            assert!(kept.all.len() < 2 * READS_BETWEEN_SWEEPS);
+            assert!(kept.all.iter().all(|(_, other)| *other != subscriber));
+        });
+        signal.set(2);
+        assert_eq!(live.get_untracked(), 6);
+    }
+}

@@ -1,11 +1,11 @@
 //! The page's end of a worker: one job in flight, and only the newest waiting.
 
-use std::{cell::Cell, marker::PhantomData, rc::Rc};
+use std::{any::Any, cell::Cell, marker::PhantomData, rc::Rc};
 
 use futures_channel::oneshot;
 use js_sys::Date;
 use leptos::prelude::*;
-use terrace::worker::{Cause, Failure, Job, Packet, Reply, Wire};
+use terrace::worker::{Cause, Failure, Garbled, Job, Packet, Reply, Wire};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{MessageEvent, Worker, WorkerOptions};
@@ -25,9 +25,13 @@ pub enum Activity {
     Cancelled,
 }
 
+/// A job's output, whatever its type.
+type Output = Box<dyn Any>;
+
 struct Order {
+    open: fn(&Packet) -> Result<Output, Garbled>,
     job: Packet,
-    done: Box<dyn FnOnce(Result<Packet, Failure>)>,
+    done: Box<dyn FnOnce(Result<Output, Failure>)>,
     has_crashed: bool,
 }
 
@@ -88,10 +92,11 @@ impl<J: Job> Link<J> {
 
     /// A job that is still waiting gives way to this one, and its `done` is never called.
     pub fn send(self, job: J, done: impl FnOnce(Result<J::Output, Failure>) + 'static) {
-        let done = |reply: Result<Packet, Failure>| {
-            done(reply.and_then(|reply| Ok(reply.open::<(Reply, J::Output)>()?.1)))
+        let open = |reply: &Packet| Ok(Box::new(reply.open::<(Reply, J::Output)>()?.1) as Output);
+        let done = |output: Result<Output, Failure>| {
+            done(output.and_then(|output| Ok(*output.downcast().map_err(|_| Garbled)?)))
         };
-        self.0.send(Order { job: Packet::of(&job), done: Box::new(done), has_crashed: false });
+        self.0.send(Order { job: Packet::of(&job), open, done: Box::new(done), has_crashed: false });
     }
 
     /// Does one job and then ends the worker, to free its memory. `None` if it was stopped or gave way.
@@ -209,14 +214,23 @@ impl Line {
                 self.activity.set(Activity::Working(Some((task, done))))
             }
             Ok((Reply::Done(result), packet)) => {
-                let order = self.state.write_value().in_flight.take();
-                self.finish(order, result.map(|()| packet));
+                let Some(open) = self.state.read_value().in_flight.as_ref().map(|order| order.open) else {
+                    return;
+                };
+                let output = result.and_then(|()| Ok(open(&packet)?));
+                if packet.is_intricate() {
+                    pause().await;
+                }
+                if self.still_has(&worker) {
+                    let order = self.state.write_value().in_flight.take();
+                    self.finish(order, output);
+                }
             }
             Err(_) => self.recover(),
         }
     }
 
-    fn finish(self, order: Option<Order>, result: Result<Packet, Failure>) {
+    fn finish(self, order: Option<Order>, result: Result<Output, Failure>) {
         let is_waiting = self.state.read_value().waiting.is_some();
         self.activity.set(if is_waiting { Activity::Working(None) } else { Activity::Idle });
         self.dispatch();

@@ -9,6 +9,7 @@ use terrace::workspace::{Example, Workspace};
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::Blob;
 
+use crate::analysis::Analysis;
 use crate::keeping::Keeper;
 use crate::link::Link;
 use crate::loading::{Loader, Offered};
@@ -22,6 +23,11 @@ type Fetch = Box<dyn Fn() -> Task<Fetched<ViewFn>>>;
 
 pub const UNFETCHED: &str =
     "A part of terrace could not be fetched. Check the connection, or reload the page.";
+
+#[wasm_split(evidence, fallible)]
+pub fn evidence(analysis: Analysis) -> Fetched<ViewFn> {
+    Ok((move || view! { <crate::results::Evidence analysis /> }).into())
+}
 
 #[wasm_split(lab, fallible, preload(fetch_lab))]
 pub fn lab(route: Route, store: Store) -> Fetched<ViewFn> {
@@ -121,6 +127,10 @@ impl Deferred {
                 self.view.try_set(Some(view));
             });
         }
+    }
+
+    pub fn is_awaited(self) -> bool {
+        self.view.read().is_none()
     }
 
     /// `waiting` stands in until the view has arrived.

@@ -7,6 +7,8 @@ use web_sys::Blob;
 
 use crate::Numbers;
 
+const INTRICATE_BYTES: usize = 200_000;
+
 /// Both ends are of one build, so the body needs no names and no version. Its bulk lies beside it.
 #[derive(Clone, Default)]
 pub struct Packet {
@@ -31,6 +33,11 @@ impl Packet {
     pub fn of(value: &impl Serialize) -> Self {
         let (body, arrays) = Numbers::set_aside(|| postcard::to_allocvec(value).unwrap_or_default());
         Self { body, arrays, blobs: BLOBS.take() }
+    }
+
+    /// Whether opening it is work enough for one task.
+    pub fn is_intricate(&self) -> bool {
+        self.body.len() > INTRICATE_BYTES
     }
 
     /// The value that the packet starts with.

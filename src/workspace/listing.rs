@@ -119,7 +119,8 @@ impl Listing {
         else {
             return;
         };
-        let is_finer = |item: &Item| item.sparseness().0 == is_dated && item.sparseness().1 < step;
+        let is_finer =
+            |item: &Item| matches!(item.sparseness(), (dated, own) if dated == is_dated && own < step);
         let any_finer = self.items.iter().any(is_finer);
         let chosen = data.switched.values().filter(|&&is_on| is_on).count();
         let mut room = (limits::SOURCES.most as usize).saturating_sub(chosen);
@@ -146,7 +147,8 @@ impl Listing {
 }
 
 fn sparsest(items: &[Item]) -> Option<usize> {
-    (0..items.len()).reduce(|best, i| if items[i].sparseness() > items[best].sparseness() { i } else { best })
+    let all = items.iter().map(Item::sparseness).enumerate();
+    Some(all.reduce(|best, next| if next.1 > best.1 { next } else { best })?.0)
 }
 
 /// A name that repeats gives way to its file's, or gains it where the file has several series.

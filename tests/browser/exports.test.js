@@ -43,6 +43,7 @@ browserTest("the sheet, the clipboard and the script hold the same numbers", asy
   assert.deepEqual([header.slice(0, 3), rows[7][0]], [["date", `"'=1+1, monthly"`, "adaptive estimate"], "2024-08-01"]);
   assert.deepEqual(resultOf(await visit.saved("Save script"), FILES).fit, rows.map((row) => Number(row[2])));
   await visit.press("Copy");
+  await visit.page.getByText("Copied").waitFor();
   assert.equal((await visit.page.evaluate(() => navigator.clipboard.readText())).split("\n")[8], rows[7].join("\t"));
 
   await visit.page.keyboard.press("Escape");
@@ -74,3 +75,23 @@ browserTest("the Sparse screen's script gives its coefficients", async (visit) =
   const rows = rowsOf(await visit.saved("Save Coefficients as CSV")).slice(2);
   assert.deepEqual(resultOf(await visit.saved("Save script")).coefficients, rows.map((row) => Number(row[2])));
 }, { address: "#/sparse" });
+
+browserTest("a sheet that is slow to come can be cancelled, and asked for again", async (visit) => {
+  const context = visit.page.context();
+  await context.route("**/scribe_bg.wasm", () => {});
+  await visit.press("Export");
+  await visit.press("Save Changes as CSV");
+  await visit.page.locator("dialog .progress").getByText("Cancel").click();
+  await visit.page.locator("dialog .progress").waitFor({ state: "hidden" });
+  await context.unrouteAll();
+  assert.equal(rowsOf(await visit.saved("Save Source statistics as CSV")).length, 14);
+});
+
+browserTest("a scene that a worker draws is the script's too", async (visit) => {
+  await visit.type("Value of Source length, nₖ", 10_100);
+  const rows = rowsOf(await visit.saved("Sources")).slice(1);
+  await visit.press("Export");
+  const { fit } = resultOf(await visit.saved("Save script"));
+  assert.equal(rows.length, 10_100);
+  assert.deepEqual(fit, rowsOf(await visit.saved("Save Fits and band as CSV")).slice(1).map((row) => Number(row[2])));
+}, { address: "#/lab" });

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import { launch } from "puppeteer-core";
 import { findFirefox } from "../../scripts/lib/browsers.js";
 import { serve } from "../../scripts/lib/server.js";
@@ -26,8 +25,18 @@ test("in Firefox a file is fitted, and is still there after a reload", { skip: !
   writeFileSync(file, monthly("A", ONE_STEP));
   await (await page.$("main input[type=file]")).uploadFile(file);
   await answers("August 2024");
-  await setTimeout(600);
-  await page.reload();
+  const reload = async () => {
+    await page.waitForFunction(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    await page.reload();
+  };
+  await reload();
   await answers("August 2024");
+  // So much data is stored as a blob.
+  await page.click("[aria-label='Remove a.csv']");
+  writeFileSync(file, `y\n${Array.from({ length: 140_000 }, (_, i) => (i < 70_000 ? 0 : 9) + Math.sin(i * i)).join("\n")}`);
+  await (await page.$("main input[type=file]")).uploadFile(file);
+  await answers("70,001");
+  await reload();
+  await answers("70,001");
   assert.deepEqual(errors, []);
 });

@@ -82,3 +82,16 @@ browserTest("a long job shows its progress and can be cancelled", async (visit) 
   await visit.type("To point", 50);
   assert.match(await visit.headline(), /level/);
 });
+
+browserTest("an l0 fit of a noiseless ramp shows its progress, and can be cancelled", async (visit) => {
+  const ramp = Array.from({ length: 200_000 }, (_, i) => i).join("\n");
+  await visit.upload({ "ramp.csv": `y\n${ramp}` });
+  await visit.page.getByRole("button", { name: "Few changes (L0)" }).click();
+  const progress = visit.page.locator(".fit .progress");
+  await progress.getByRole("progressbar", { name: /Fitting|Choosing λ/ }).waitFor();
+  await progress.getByText("Cancel").click();
+  await visit.page.getByText("The fit was cancelled.").waitFor();
+  assert.equal(await progress.isVisible(), false);
+  await visit.press("Undo");
+  assert.match(await visit.headline(), /level/);
+});

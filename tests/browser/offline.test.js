@@ -38,7 +38,7 @@ test("an update leaves an open page its own workers, and keeps its work", async 
     writeFileSync(file, readFileSync(file, "utf8").replaceAll(old, "build-next"));
   }
   await visit.upload({ "a.csv": monthly("A", ONE_STEP) });
-  await visit.page.waitForTimeout(600);
+  await visit.stored();
   visit.requests.length = 0;
   await visit.reload();
   assert.match(await visit.headline(), /August 2024/);

@@ -48,3 +48,15 @@ browserTest("the rates explorer says when a theorem does not apply", async (visi
   await visit.type("Value of Groups that matter, s", 40);
   assert.match(await visit.headline(), /outside the theorem's range/);
 }, { address: "#/sparse/rates" });
+
+browserTest("any column of a very wide table can be found and made the response", async (visit) => {
+  const names = Array.from({ length: 700 }, (_, k) => `x_${k}`);
+  const rows = Array.from({ length: 30 }, (_, i) => names.map((_, k) => Math.sin((i + 1) * (k + 1) ** 2).toFixed(3)).join());
+  await visit.upload({ "wide.csv": [names.join(), ...rows].join("\n") });
+  await visit.type("Search for the response", "_699");
+  await visit.choose("Response", "x_699");
+  await visit.type("Search for the response", "");
+  assert.equal(await visit.control("Response").evaluate((menu) => menu.selectedOptions[0].text), "x_699");
+  await visit.press("Export");
+  assert.match((await visit.saved("Save report")).bytes.toString(), /x_699 was regressed/);
+}, SPARSE);

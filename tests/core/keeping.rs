@@ -87,3 +87,24 @@ fn text_stays_text_and_numbers_keep_every_digit() {
     document.section("<b>", &["<b>".into()]);
     assert!(!document.finish().contains("<b>"));
 }
+
+#[cfg(feature = "worker")]
+#[test]
+fn a_workspace_crosses_to_a_worker_whole() {
+    use terrace::import::{ReadOptions, read_table};
+    use terrace::worker::Packet;
+    use terrace::workspace::{DataFile, Origin};
+
+    let every_option = r#"{ "sheet": "s", "encoding": "utf-8", "separator": "tab", "firstLine": 2, "lastLine": 9,
+        "headerRows": 1, "layout": "long", "columns": [{ "column": 3, "role": "key" }], "dateOrder": "dayFirst",
+        "twoDigitYearsFrom": 1930, "decimal": "comma", "missing": ["x"], "dash": "zero", "belowLimit": "half" }"#;
+    let mut workspace = worked_on();
+    for (id, options) in [(1, "{}"), (2, every_option)] {
+        let options: ReadOptions = serde_json::from_str(options).unwrap();
+        let contents = Arc::new(read_table(b"undated\n1\n2\n4\n", &ReadOptions::default()).unwrap().into());
+        let file = DataFile { id, name: "a.csv".into(), origin: Origin::Read(Box::new(options)), contents };
+        workspace.change_data(|data| data.files.push(file));
+    }
+    assert_eq!(Packet::of(&workspace).open(), Ok(workspace));
+    assert_eq!(serde_json::to_string(&ReadOptions::default()).unwrap(), "{}");
+}

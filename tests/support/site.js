@@ -138,6 +138,11 @@ export class Visit {
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
   }
 
+  /** Waits until the page would let the tab close: its data is in the browser's storage. */
+  async stored() {
+    await this.page.waitForFunction(() => dispatchEvent(new Event("beforeunload", { cancelable: true })), null, { timeout: this.patience });
+  }
+
   async reload() {
     await this.page.reload();
     await this.settled();

@@ -1,8 +1,7 @@
 //! One chart, to be saved or read as a table.
 
-use std::time::Duration;
-
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local};
+use plotters::prelude::{BLACK, Color, DrawingBackend};
 use plotters_canvas::CanvasBackend;
 use terrace::chart::{Surface, Theme};
 use terrace::worker::Subject;
@@ -12,6 +11,7 @@ use web_sys::{Blob, HtmlCanvasElement};
 use super::{Exhibits, Figure, file_name, writer::Writing};
 use crate::display::Display;
 use crate::saving::{CopyButton, download, download_text};
+use crate::timing::pause;
 use crate::widgets::{Checkbox, Dialog, Table};
 
 /// Some 380 dots to the inch.
@@ -32,23 +32,27 @@ impl Figure {
         })
     }
 
+    /// Making so large a canvas, drawing on it and encoding it each take a task of their own.
     fn save_png(self, theme: Theme) -> Option<()> {
-        let (surface, title) = (self.surface(theme)?, self.label.get());
+        let (plot, surface, title) = (self.plot.get()?, self.surface(theme)?, self.label.get());
         let whole = surface.framed();
         let ratio = PNG_RATIO.min(LONGEST_SIDE / whole.width.max(whole.height));
         let canvas: HtmlCanvasElement = document().create_element("canvas").ok()?.unchecked_into();
         canvas.set_width((whole.width * ratio) as u32);
         canvas.set_height((whole.height * ratio) as u32);
-        self.plot.get()?.draw_titled(
-            &mut CanvasBackend::with_canvas_object(canvas.clone())?,
-            Surface { ratio, ..surface },
-            &title,
-        );
-        let save = Closure::once_into_js(move |blob: Option<Blob>| {
-            _ = blob.and_then(|blob| download(&format!("{}.png", file_name(&title)), &blob))
+        let mut backend = CanvasBackend::with_canvas_object(canvas.clone())?;
+        spawn_local(async move {
+            pause().await;
+            // A canvas takes its memory at the first mark.
+            backend.draw_pixel((0, 0), BLACK.to_rgba().to_backend_color()).ok();
+            pause().await;
+            plot.draw_titled(&mut backend, Surface { ratio, ..surface }, &title);
+            pause().await;
+            let save = Closure::once_into_js(move |blob: Option<Blob>| {
+                _ = blob.and_then(|blob| download(&format!("{}.png", file_name(&title)), &blob))
+            });
+            canvas.to_blob(save.unchecked_ref()).ok();
         });
-        // Encoding starts by filling in every pixel, which is a task of its own.
-        set_timeout(move || _ = canvas.to_blob(save.unchecked_ref()), Duration::ZERO);
         Some(())
     }
 }

@@ -53,8 +53,8 @@ pub fn Chart(
         if let Some(display) =
             display.filter(|display| painted.is_some() && !display.has_painted.get_untracked())
         {
-            // The frame shows only after this task.
-            set_timeout(move || display.has_painted.set(true), Duration::ZERO);
+            // By the next frame, this one is on show.
+            request_animation_frame(move || display.has_painted.set(true));
         }
         frame.try_maybe_update(|frame| (std::mem::replace(frame, painted) != *frame, ()));
     };
