@@ -21,7 +21,7 @@ export function buildPackage() {
   run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", "--release", "--locked", "--target", WASM, "--features", "js-api"]);
   rmSync(folder, { recursive: true, force: true });
   run("wasm-bindgen", ["--target", "web", "--omit-default-module-path", "--out-dir", folder, join(metadata.target_directory, WASM, "release", `${name}.wasm`)]);
-  run("wasm-opt", ["-O3", wasm, "-o", wasm]);
+  run("wasm-opt", ["-O3", "--one-caller-inline-max-function-size=20", wasm, "-o", wasm]);
 
   writeFileSync(join(folder, "module.js"), `export default "${readFileSync(wasm, "base64")}";\n`);
   cpSync(join(root, "scripts", "package"), folder, { recursive: true });

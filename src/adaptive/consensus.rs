@@ -1,6 +1,7 @@
 //! Guides from sources in the target's units, each pooled only along the stretches where it agrees
 //! with the pool. Few sources deviate, and each in few places.
 
+use super::agreement::Chain;
 use super::guide::{Guide, Pool};
 use super::levels::{Outline, typical};
 use super::prepared::{Prepared, Source};
@@ -8,18 +9,11 @@ use crate::solve::posterior::{Noisy, Posterior, StepModel};
 
 /// The prior weight of all such guides together.
 const PRIOR: f64 = 0.6;
-/// In a source's standard deviations, over √n.
-const SMALLEST_DEVIATION: f64 = 5.0;
 const ROUNDS: usize = 3;
 /// The share of its bins at which a source must agree to vouch for a guide.
 const STEADFAST: f64 = 0.9;
-/// A source's deviation is zero, or one of seven sizes either way. The last state is unused padding.
-const STATES: usize = 16;
-const LARGEST_DEVIATION: f64 = 16.0;
 /// A source this many of the target's standard deviations away is in other units.
 const FARTHEST: f64 = 6.0;
-
-type States = [f64; STATES];
 
 pub(super) fn guides(prepared: &Prepared, progress: &mut dyn FnMut(f64)) -> Vec<Guide> {
     let distance = |source: &Source| {
@@ -167,75 +161,5 @@ fn consensus(
         active.retain(|(_, share)| *share >= 0.002 * most);
         let (values, variance) = pool.mean(1e-4);
         level = quick_level(prepared, Noisy { y: &values, variance: &variance }, pool.outliers());
-    }
-}
-
-/// A hidden Markov chain over the size of a source's deviation.
-#[derive(Default)]
-struct Chain {
-    /// At each bin: the likelihood of each state, and its probability given the bins so far.
-    steps: Vec<(States, States)>,
-}
-
-fn each(value: impl Fn(usize) -> f64) -> States {
-    std::array::from_fn(value)
-}
-
-/// Pairwise, which vectorises.
-fn sum(states: &States) -> f64 {
-    let quarter: [f64; 4] =
-        std::array::from_fn(|k| (states[k] + states[k + 4]) + (states[k + 8] + states[k + 12]));
-    (quarter[0] + quarter[2]) + (quarter[1] + quarter[3])
-}
-
-impl Chain {
-    /// The probability, bin by bin, that `source` does not deviate from `level`. `share` is the prior's.
-    fn agreement(&mut self, source: &Source, level: &Posterior, share: f64) -> Vec<f32> {
-        let len = source.means.len();
-        // A longer series shows a smaller deviation.
-        let smallest = (SMALLEST_DEVIATION / (len as f64).sqrt()).min(1.0);
-        let ratio = (LARGEST_DEVIATION / smallest).powf(1.0 / 6.0);
-        let unit = typical(&source.variance, &source.means).sqrt();
-        let sizes = each(|k| {
-            if k == 0 { 0.0 } else { unit * smallest * ratio.powi((k as i32 - 1) / 2) * [-1.0, 1.0][k % 2] }
-        });
-        let blur = each(|k| (0.17 * ratio * sizes[k]).powi(2));
-        let prior = each(|k| match k {
-            0 => share,
-            _ if k == STATES - 1 => 0.0,
-            _ => (1.0 - share) / (STATES - 2) as f64,
-        });
-        let switch = 1.0 / len as f64;
-
-        self.steps.clear();
-        let mut state = prior;
-        for i in 0..len {
-            let (miss, variance) = (source.means[i] - level.mean[i], source.variance[i] + level.variance[i]);
-            // Student's t with 31 degrees of freedom, whose power is four squarings.
-            let likelihood = if miss.is_nan() {
-                [1.0; STATES]
-            } else {
-                each(|k| {
-                    let spread = variance + blur[k];
-                    let both = 1.0 / (spread * (31.0 * spread + (miss - sizes[k]).powi(2)));
-                    (31.0 * spread * spread * both).powi(16)
-                        * (variance * both * (31.0 * spread + (miss - sizes[k]).powi(2))).sqrt()
-                        + 1e-30
-                })
-            };
-            let joint = each(|k| state[k] * likelihood[k]);
-            let scale = 1.0 / sum(&joint);
-            let filtered = each(|k| joint[k] * scale);
-            state = each(|k| (1.0 - switch) * filtered[k] + switch * prior[k]);
-            self.steps.push((likelihood, filtered));
-        }
-        let (mut agreement, mut future) = (vec![0.0; len], [1.0; STATES]);
-        for (agreement, (likelihood, filtered)) in agreement.iter_mut().zip(&self.steps).rev() {
-            *agreement = (filtered[0] * future[0] / sum(&each(|k| filtered[k] * future[k]))) as f32;
-            let ahead = each(|k| likelihood[k] * future[k]);
-            let stays = (1.0 - switch) / sum(&each(|k| prior[k] * ahead[k]));
-            future = each(|k| stays * ahead[k] + switch);
-        }
-        agreement
     }
 }

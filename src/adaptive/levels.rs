@@ -176,16 +176,14 @@ impl Outline {
             Some(rate / 3.5).filter(|&rate| rate > slowest)
         })
         .collect();
-        let scored = |&rate: &f64| {
-            let model =
-                DriftModel { step: rate * self.noise, spread: self.variance.max(self.noise), outliers };
-            Scored {
-                model: Model::Drift(model),
-                log_prior: -(rates.len() as f64).ln(),
-                score: model.score(data),
-            }
+        let model = |rate: &f64| DriftModel {
+            step: rate * self.noise,
+            spread: self.variance.max(self.noise),
+            outliers,
         };
-        rates.iter().map(scored).collect()
+        let (models, log_prior) = (rates.iter().map(model).collect::<Vec<_>>(), -(rates.len() as f64).ln());
+        let scored = |(&model, score)| Scored { model: Model::Drift(model), log_prior, score };
+        models.iter().zip(DriftModel::scores(&models, data)).map(scored).collect()
     }
 }
 

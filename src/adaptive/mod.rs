@@ -3,6 +3,7 @@
 //! *Guides* are guesses at the target's shape, made from the sources. A *candidate* is one way in which
 //! the target may follow one guide, or none. Each is weighed by how well it foresees the target.
 
+mod agreement;
 mod bases;
 mod blend;
 mod candidate;

@@ -13,42 +13,67 @@ pub struct DriftModel {
     pub outliers: f64,
 }
 
+struct Belief {
+    mean: f64,
+    variance: f64,
+    score: Score,
+}
+
 impl DriftModel {
     /// The differences hold the level's moves too.
     fn noise(&self, variance: f64) -> f64 {
         variance * variance / (variance + self.step / 2.0)
     }
 
-    /// Kalman's filter, telling `visit` the level's mean and variance after each value.
-    fn filter(&self, data: Noisy, mut visit: impl FnMut(f64, f64)) -> Score {
-        let (mut mean, mut variance, mut score) = (0.0, self.spread, Score::EMPTY);
-        for (&y, &noise) in data.y.iter().zip(data.variance) {
-            if !y.is_nan() {
-                let (error, precision) = (y - mean, 1.0 / (variance + self.noise(noise)));
-                let square = error * error * precision;
-                let density = NORMAL_PEAK * precision.sqrt() * exp_of_negative(-0.5 * square);
-                let total = density + outlier_density(error, noise, self.outliers);
-                let (trust, pull) = (density / total, variance * precision);
-                mean += trust * pull * error;
-                variance += trust * pull * ((1.0 - trust) * pull * error * error - variance);
-                score.add(total, trust * square, trust);
-            }
-            visit(mean, variance);
-            variance += self.step;
+    fn start(&self) -> Belief {
+        Belief { mean: 0.0, variance: self.spread, score: Score::EMPTY }
+    }
+
+    /// One step of Kalman's filter, before the level moves on.
+    #[inline]
+    fn observe(&self, Belief { mean, variance, score }: &mut Belief, y: f64, noise: f64) {
+        if !y.is_nan() {
+            let (error, precision) = (y - *mean, 1.0 / (*variance + self.noise(noise)));
+            let square = error * error * precision;
+            let density = NORMAL_PEAK * precision.sqrt() * exp_of_negative(-0.5 * square);
+            let total = density + outlier_density(error, noise, self.outliers);
+            let (trust, pull) = (density / total, *variance * precision);
+            *mean += trust * pull * error;
+            *variance += trust * pull * ((1.0 - trust) * pull * error * error - *variance);
+            score.add(total, trust * square, trust);
         }
-        score
+    }
+
+    /// Each step of a filter waits for the one before, so several filters take little longer than one.
+    pub fn scores(models: &[Self], data: Noisy) -> Vec<Score> {
+        let mut beliefs: Vec<Belief> = models.iter().map(Self::start).collect();
+        for (&y, &noise) in data.y.iter().zip(data.variance) {
+            Self::advance(models, &mut beliefs, y, noise);
+        }
+        beliefs.iter().map(|belief| belief.score).collect()
+    }
+
+    #[inline(never)]
+    fn advance(models: &[Self], beliefs: &mut [Belief], y: f64, noise: f64) {
+        for (model, belief) in models.iter().zip(beliefs) {
+            model.observe(belief, y, noise);
+            belief.variance += model.step;
+        }
     }
 
     pub fn score(&self, data: Noisy) -> Score {
-        self.filter(data, |_, _| {})
+        Self::scores(&[*self], data)[0]
     }
 
     pub fn posterior(&self, data: Noisy) -> Posterior {
         let (mut mean, mut variance) = (Vec::with_capacity(data.y.len()), Vec::with_capacity(data.y.len()));
-        self.filter(data, |level, doubt| {
-            mean.push(level);
-            variance.push(doubt);
-        });
+        let mut belief = self.start();
+        for (&y, &noise) in data.y.iter().zip(data.variance) {
+            self.observe(&mut belief, y, noise);
+            mean.push(belief.mean);
+            variance.push(belief.variance);
+            belief.variance += self.step;
+        }
         for i in (1..mean.len()).rev() {
             let ahead = variance[i - 1] + self.step;
             let pull = variance[i - 1] / ahead;

@@ -115,6 +115,7 @@ struct Stretch {
 }
 
 impl Stretch {
+    #[inline(never)]
     fn fuse(
         &mut self,
         segments: impl Iterator<Item = Segment>,

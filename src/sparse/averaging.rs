@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rand_distr::StandardNormal;
 
 use super::Design;
-use super::least_squares::LEAST_ERROR;
+use super::least_squares::{LEAST_ERROR, Solver};
 
 /// Recorded sweeps in each round, after those that are thrown away.
 const ROUNDS: [usize; 3] = [50, 50, 300];
@@ -16,12 +16,12 @@ const MOST_COLUMNS: usize = 1000;
 
 /// The mean of the coefficients, and each one's inclusion score.
 pub(super) fn average(
-    design: &Design,
+    solver: &mut Solver,
     start: Vec<f64>,
     seed: u64,
     progress: &mut dyn FnMut(f64),
 ) -> (Vec<f64>, Vec<f64>) {
-    let (mut random, width) = (Xoshiro256PlusPlus::seed_from_u64(seed), start.len());
+    let (design, mut random, width) = (solver.design, Xoshiro256PlusPlus::seed_from_u64(seed), start.len());
     let log_factorials: Vec<f64> = (0..=width)
         .scan(0.0, |sum, k| Some(*sum + (k.max(1) as f64).ln()).inspect(|next| *sum = *next))
         .collect();
@@ -29,7 +29,7 @@ pub(super) fn average(
     for (round, recorded) in ROUNDS.into_iter().enumerate() {
         progress(round as f64 / ROUNDS.len() as f64);
         let columns = working_set(design, &mean, &current);
-        let mut sampler = Sampler::new(design, &columns, &current, &log_factorials);
+        let mut sampler = Sampler::new(solver, &columns, &current, &log_factorials);
         (0..UNRECORDED).for_each(|_| sampler.sweep(&mut random, |_, _, _| {}));
         mean.fill(0.0);
         scores.fill(0.0);
@@ -89,8 +89,13 @@ struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    fn new(design: &'a Design, columns: &'a [usize], current: &[f64], log_factorials: &'a [f64]) -> Self {
-        let (gram, moments) = design.normal_equations(columns);
+    fn new<'b: 'a>(
+        solver: &mut Solver<'b>,
+        columns: &'a [usize],
+        current: &[f64],
+        log_factorials: &'a [f64],
+    ) -> Self {
+        let (design, (gram, moments)) = (solver.design, solver.products.normal_equations(columns));
         let (values, nonzeros_by_group) =
             (nalgebra::DVector::zeros(columns.len()), vec![0; design.groups.members.len()]);
         let mut sampler = Self {

@@ -154,22 +154,4 @@ impl Design {
         gradient.gemv_tr(1.0 / self.rows(), &self.x, residuals, 0.0);
         gradient.data.into()
     }
-
-    /// `X_S′X_S / n` and `X_S′y / n`.
-    pub(super) fn normal_equations(&self, support: &[usize]) -> (DMatrix<f64>, DVector<f64>) {
-        let mut gram = DMatrix::identity(support.len(), support.len());
-        for (j, &b) in support.iter().enumerate() {
-            for (i, &a) in support.iter().enumerate().skip(j + 1) {
-                let product = self.x.column(a).dot(&self.x.column(b)) / self.rows();
-                (gram[(i, j)], gram[(j, i)]) = (product, product);
-            }
-        }
-        (
-            gram,
-            DVector::from_iterator(
-                support.len(),
-                support.iter().map(|&column| self.x.column(column).dot(&self.y) / self.rows()),
-            ),
-        )
-    }
 }

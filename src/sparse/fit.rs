@@ -138,7 +138,7 @@ pub fn fit(
     let (mut mean, mut scores) = (solution.dense(design), None);
     if settings.method == SparseMethod::Averaged && !is_constant {
         let (averaged, own_scores) =
-            averaging::average(design, mean, settings.seed, &mut |done| progress(0.8 + 0.2 * done));
+            averaging::average(solver, mean, settings.seed, &mut |done| progress(0.8 + 0.2 * done));
         solution = solver.solve((0..averaged.len()).filter(|&column| own_scores[column] > 0.5).collect());
         let mut in_order = vec![0.0; design.width];
         design.columns.iter().zip(own_scores).for_each(|((column, _), score)| in_order[*column] = score);

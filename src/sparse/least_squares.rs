@@ -5,6 +5,7 @@ use std::{cell::OnceCell, collections::HashMap, rc::Rc};
 use nalgebra::Cholesky;
 
 use super::Design;
+use super::products::Products;
 
 /// A column with a smaller Cholesky pivot repeats those before it.
 const LEAST_PIVOT: f64 = 1e-10;
@@ -23,8 +24,8 @@ pub(super) struct Solution {
 }
 
 impl Solution {
-    fn new(design: &Design, support: Vec<usize>) -> Self {
-        let (mut gram, mut moments) = design.normal_equations(&support);
+    fn new(design: &Design, products: &mut Products, support: Vec<usize>) -> Self {
+        let (mut gram, mut moments) = products.normal_equations(&support);
         let mut redundant = Vec::new();
         let coefficients = loop {
             let Some(cholesky) = Cholesky::new_with_substitute(gram.clone(), LEAST_PIVOT / 2.0) else {
@@ -67,12 +68,13 @@ impl Solution {
 
 pub(super) struct Solver<'a> {
     pub design: &'a Design,
+    pub products: Products<'a>,
     known: HashMap<Vec<usize>, Rc<Solution>>,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(design: &'a Design) -> Self {
-        Self { design, known: HashMap::new() }
+        Self { design, products: Products::new(design), known: HashMap::new() }
     }
 
     /// `support` ascends.
@@ -82,7 +84,9 @@ impl<'a> Solver<'a> {
         }
         self.known
             .entry(support)
-            .or_insert_with_key(|support| Rc::new(Solution::new(self.design, support.clone())))
+            .or_insert_with_key(|support| {
+                Rc::new(Solution::new(self.design, &mut self.products, support.clone()))
+            })
             .clone()
     }
 

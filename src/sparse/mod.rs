@@ -11,6 +11,7 @@ mod groups;
 mod known;
 mod least_squares;
 mod operator;
+mod products;
 pub mod rates;
 mod report;
 mod simulation;

@@ -118,19 +118,7 @@ impl Simulation {
             }
         }
         let (mut cells, mut y) = (Vec::with_capacity(self.n * width), vec![0.0; self.n]);
-        let fresh = (1.0 - self.correlation * self.correlation).sqrt();
-        for (column, coefficient) in truth.iter().enumerate() {
-            for y in &mut y {
-                let noise: f64 = random.sample(StandardNormal);
-                let value = if column == 0 {
-                    noise
-                } else {
-                    self.correlation * cells[cells.len() - self.n] + fresh * noise
-                };
-                cells.push(value);
-                *y += coefficient * value;
-            }
-        }
+        truth.iter().for_each(|&coefficient| self.draw_column(coefficient, random, &mut cells, &mut y));
         let sigma =
             if self.snr > 0.0 { (Moments::of(y.iter().copied()).variance() / self.snr).sqrt() } else { 1.0 };
         y.iter_mut().for_each(|y| *y += sigma * random.sample::<f64, _>(StandardNormal));
@@ -147,6 +135,24 @@ impl Simulation {
             cells,
             y,
         })
+    }
+
+    #[inline(never)]
+    fn draw_column(
+        &self,
+        coefficient: f64,
+        random: &mut Xoshiro256PlusPlus,
+        cells: &mut Vec<f64>,
+        y: &mut [f64],
+    ) {
+        let fresh = (1.0 - self.correlation * self.correlation).sqrt();
+        for y in y {
+            let noise: f64 = random.sample(StandardNormal);
+            let before = cells.len().checked_sub(self.n);
+            let value = before.map_or(noise, |before| self.correlation * cells[before] + fresh * noise);
+            cells.push(value);
+            *y += coefficient * value;
+        }
     }
 
     /// Each method's error `|estimate − β| / |β|`, or NaN where it cannot run. Then 1 if the averaged

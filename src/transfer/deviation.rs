@@ -65,6 +65,7 @@ impl Deviation {
 }
 
 /// The statistic of squared differences, and the least of them that it includes. Reorders them.
+#[inline(never)]
 pub(super) fn screen(squares: &mut [f64], width: usize) -> (f64, f64) {
     let count = squares.len();
     // Squares are not negative, so their bits sort as they do.

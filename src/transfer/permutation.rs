@@ -52,16 +52,21 @@ impl Reference {
         let (mut residuals, mut squares) = (self.residuals.clone(), Vec::new());
         let permuted = |done: usize| {
             progress(done as f64 / count as f64);
-            residuals.shuffle(&mut random);
-            squares.clear();
-            squares.extend(
-                self.offsets.iter().zip(&residuals).map(|(offset, residual)| (offset + residual).powi(2)),
-            );
+            self.permute(&mut residuals, &mut random, &mut squares);
             screen(&mut squares, width).0
         };
         let mut statistics: Vec<f64> = (0..count).map(permuted).collect();
         statistics.sort_by(f64::total_cmp);
         statistics
+    }
+
+    #[inline(never)]
+    fn permute(&self, residuals: &mut [f64], random: &mut Xoshiro256PlusPlus, squares: &mut Vec<f64>) {
+        residuals.shuffle(random);
+        squares.clear();
+        squares.extend(
+            self.offsets.iter().zip(residuals).map(|(offset, residual)| (offset + *residual).powi(2)),
+        );
     }
 
     /// The quantile of ascending `statistics`, interpolated as R does by default.
