@@ -59,7 +59,7 @@ export class Visit {
   async settled() {
     const painted = () => this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
     await painted();
-    await this.page.locator(".opening[aria-busy=false] ~ main[aria-busy=false]").waitFor({ timeout: this.patience });
+    await this.page.locator(".opening[aria-busy=false] ~ main[aria-busy=false]").waitFor({ state: "attached", timeout: this.patience });
     await painted();
   }
 
