@@ -51,7 +51,8 @@ const cases = signals.flatMap((signal, k) => {
     { work: "l1, one solve", penalty: /** @type {const} */ ("l1"), lambda: Math.sqrt(n / (signal.changes + 1)) / n },
     { work: "l0, one solve", penalty: /** @type {const} */ ("l0"), lambda: Math.log(n) / n },
   ];
-  const tuned = signal.isAwkward ? [] : once.map(({ penalty }) => ({ work: `${penalty}, cross-validated`, penalty, lambda: undefined }));
+  // On a ramp or a curve, l0 is far from linear for every solver, and a hundred solves would take too long.
+  const tuned = once.filter(({ penalty }) => penalty === "l1" || !["ramp", "curve"].includes(signal.name)).map(({ penalty }) => ({ work: `${penalty}, cross-validated`, penalty, lambda: undefined }));
   return [...once, ...tuned].map((job) => ({ ...job, file, signal }));
 });
 
@@ -62,7 +63,7 @@ ensurePeers(["prox-tv-sdist==3.3.1", "skchange==0.18.0", "numba==0.68.1"]);
 /** @type {Answer[]} */
 const native = JSON.parse(output("cargo", ["bench", "--quiet", "--bench", "solvers", "--", saved(cases)]) || fail("The native benchmark failed."));
 /** @type {Answer[]} */
-const peer = askPeer("solvers.py", [saved(cases.map((job, k) => ({ ...job, chosen: native[k].lambda })))]);
+const peer = askPeer("solvers.py", [saved(cases.map((job, k) => ({ ...job, chosen: native[k].lambda, isTimed: job.lambda !== undefined || !job.signal.isAwkward })))]);
 
 const results = cases.map(({ work, penalty, lambda, signal }, k) => {
   let fit = signal.y;
@@ -86,7 +87,9 @@ table(
 );
 const awkward = results.filter(({ signal }) => signal.isAwkward);
 table(
-  awkward.flatMap(({ work, signal, ms, native }, k) =>
-    signal.y.length === 1e5 ? [{ work, shape: signal.name, "time for ten times the points": ms / awkward[k - 2].ms, "times the peer's speed": native }] : [],
-  ),
+  awkward.flatMap(({ work, signal, ms, native }) => {
+    const shorter = awkward.find((other) => other.work === work && other.signal.name === signal.name);
+    if (!shorter || shorter.signal === signal) return [];
+    return [{ work, shape: signal.name, "time for ten times the points": ms / shorter.ms, "times the peer's speed": native || "" }];
+  }),
 );

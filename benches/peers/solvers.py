@@ -40,7 +40,9 @@ answers = []
 for case in json.load(open(sys.argv[1])):
     y, solve = numpy.fromfile(case["file"]), {"l1": l1, "l0": l0}[case["penalty"]]
     price, centred, noise = case["chosen"] * len(y), y - y.mean(), numpy.var(numpy.diff(y)) / 2
-    if "lambda" in case:
+    if not case["isTimed"]:
+        taken = 0
+    elif "lambda" in case:
         taken = fastest(lambda: solve(y, price))
     else:
         ends = (abs(centred.cumsum()).max(), noise**0.5 / 100) if solve is l1 else (centred @ centred / 2, noise / 20)

@@ -48,17 +48,20 @@ pub fn check(request: &Request, progress: Progress) -> Result<Check, AnalysisErr
         })
         .collect();
 
+    // The folds share one copy of the sources, which may be large.
+    let mut rest = Arc::new(panel);
+    let panel = Panel { bins: rest.bins.clone(), target: rest.target.clone(), sources: Vec::new() };
     let mut squares = vec![vec![0.0; observed.len()]; 2 + rivals.len()];
     for fold in 0..FOLDS {
         let held = || observed.iter().copied().enumerate().skip(fold).step_by(FOLDS);
         let mut tell = |done: f64| {
             progress("Refitting without each fifth of the target", (fold as f64 + done) / FOLDS as f64)
         };
-        let rest = Arc::new(panel.without(held().map(|(_, bin)| bin)));
-        let alone = Panel { bins: rest.bins.clone(), target: rest.target.clone(), sources: Vec::new() };
+        let alone = panel.without(held().map(|(_, bin)| bin));
+        Arc::make_mut(&mut rest).set_target(alone.target.clone());
         let mut fits = vec![adaptive::estimate(&rest, Effort::Pruned, &mut |done| tell(done / 2.0)).fit];
         fits.push(adaptive::estimate(&alone, Effort::Pruned, &mut |_| {}).fit);
-        let mut scaled = Scaled::new(rest, settings.scale);
+        let mut scaled = Scaled::new(rest.clone(), settings.scale);
         for (done, estimator) in rivals.iter().enumerate() {
             tell(0.5 + 0.5 * done as f64 / rivals.len() as f64);
             settings.estimator = estimator.clone();

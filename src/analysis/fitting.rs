@@ -103,7 +103,8 @@ impl Fitter {
                 Pooled::variance(scaled, &set, settings.pooling),
             ),
         };
-        let steps = Arc::unwrap_or_clone(problem.steps.try_get(lambda, || problem.tuner.fit(lambda))?);
+        let solve = || problem.tuner.fit_reporting(lambda, &mut |done| progress("Fitting", done));
+        let steps = Arc::unwrap_or_clone(problem.steps.try_get(lambda, solve)?);
         let notes = notes(&estimator.borrow, problem, rule, &steps);
         self.last_lambdas.truncate(*REMEMBERED_PROBLEMS.end());
         self.last_lambdas.insert(0, (estimator.clone(), lambda));

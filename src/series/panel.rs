@@ -45,17 +45,22 @@ impl Panel {
 
     /// The same, as if the target had not been observed in `bins`.
     pub fn without(&self, bins: impl Iterator<Item = usize>) -> Self {
-        let mut panel = self.clone();
-        let (target, mut y) = (&mut panel.target.aligned, self.y().to_vec());
+        let (mut panel, mut target, mut y) = (self.clone(), self.target.clone(), self.y().to_vec());
         for bin in bins {
-            (y[bin], target.counts[bin], target.coverage[bin]) = (f64::NAN, 0.0, 0.0);
+            (y[bin], target.aligned.counts[bin], target.aligned.coverage[bin]) = (f64::NAN, 0.0, 0.0);
         }
-        target.means = y.into();
-        let counts = target.counts.clone();
-        for column in panel.sources.iter_mut().chain([&mut panel.target]) {
-            column.shared_bins = shared_bins(&column.aligned.counts, &counts);
-        }
+        target.aligned.means = y.into();
+        panel.set_target(target);
         panel
+    }
+
+    /// `target` must be on the same bins.
+    pub(crate) fn set_target(&mut self, target: Column) {
+        let counts = &target.aligned.counts;
+        for source in &mut self.sources {
+            source.shared_bins = shared_bins(&source.aligned.counts, counts);
+        }
+        self.target = Column { shared_bins: shared_bins(counts, counts), ..target };
     }
 
     /// Every series' notes, each with its name.

@@ -21,31 +21,27 @@ pub(super) struct Line {
     pub slope: f64,
 }
 
+/// `T` is whatever the caller keeps about each segment.
 #[derive(Clone, Copy)]
-pub(super) struct Segment {
-    /// Its first point, by which it is known.
+pub(super) struct Segment<T> {
     pub first: u32,
     pub line: Line,
+    pub kept: T,
     weight: f64,
     sum: f64,
     /// The sign of the step out of it less that of the step into it. Signs never change.
     turn: i8,
 }
 
-impl Segment {
+impl<T: Default> Segment<T> {
     #[inline]
     fn new(first: u32, weight: f64, sum: f64, turn: i8) -> Self {
-        Self {
-            first,
-            weight,
-            sum,
-            turn,
-            line: Line { at_zero: sum / weight, slope: f64::from(turn) / weight },
-        }
+        let line = Line { at_zero: sum / weight, slope: f64::from(turn) / weight };
+        Self { first, line, kept: T::default(), weight, sum, turn }
     }
 
     #[inline]
-    fn of_point(points: Points, i: usize) -> Self {
+    pub fn of_point(points: Points, i: usize) -> Self {
         // A tie counts as a rise, and fuses at price 0.
         let step = |i: usize| match points.y.get(i.wrapping_sub(1)).zip(points.y.get(i)) {
             Some((before, after)) => 1 - 2 * i8::from(after < before),
@@ -64,15 +60,15 @@ impl Segment {
     }
 }
 
-pub(super) struct Fusion<'a> {
+pub(super) struct Fusion<'a, T> {
     pub price: f64,
-    pub left: &'a Segment,
-    pub right: &'a Segment,
+    pub left: &'a Segment<T>,
+    pub right: &'a Segment<T>,
     pub fused: Line,
 }
 
-/// Reports every fusion, each after those that made its two segments.
-pub(super) fn trace(points: Points, report: &mut impl FnMut(Fusion)) {
+/// Reports every fusion, each after those that made its two segments. `report` says what to keep about the new one.
+pub(super) fn trace<T: Copy + Default>(points: Points, report: &mut impl FnMut(Fusion<T>) -> T) {
     let mut stretch = Stretch::default();
     let (mut left, mut price, mut may_split) = (Vec::new(), 0.0, true);
     while price < f64::MAX {
@@ -95,7 +91,7 @@ pub(super) fn trace(points: Points, report: &mut impl FnMut(Fusion)) {
 }
 
 /// The median over some neighbours, unless hardly any are closing, as on a ramp.
-fn typical_meeting(count: usize, segment: impl Fn(usize) -> Segment, now: f64) -> Option<f64> {
+fn typical_meeting<T: Default>(count: usize, segment: impl Fn(usize) -> Segment<T>, now: f64) -> Option<f64> {
     let samples = (0..SAMPLES).map(|k| k * ((count - 1) / SAMPLES) + k % 2);
     let meetings = samples.map(|k| segment(k).meets(&segment(k + 1), now));
     let mut prices: Vec<u64> =
@@ -106,22 +102,22 @@ fn typical_meeting(count: usize, segment: impl Fn(usize) -> Segment, now: f64) -
 
 /// Some neighbouring segments, as a linked list.
 #[derive(Default)]
-struct Stretch {
-    segments: Vec<Segment>,
+struct Stretch<T> {
+    segments: Vec<Segment<T>>,
     /// The places of the segments before and after each.
     links: Vec<(usize, usize)>,
     /// When each segment meets the one before it.
     meetings: Earliest,
 }
 
-impl Stretch {
+impl<T: Copy + Default> Stretch<T> {
     #[inline(never)]
     fn fuse(
         &mut self,
-        segments: impl Iterator<Item = Segment>,
+        segments: impl Iterator<Item = Segment<T>>,
         prices: std::ops::Range<f64>,
-        report: &mut impl FnMut(Fusion),
-        survivors: &mut Vec<Segment>,
+        report: &mut impl FnMut(Fusion<T>) -> T,
+        survivors: &mut Vec<Segment<T>>,
     ) {
         self.segments.clear();
         self.segments.extend(segments);
@@ -129,7 +125,7 @@ impl Stretch {
         let count = segments.len();
         self.links.clear();
         self.links.extend((0..count).map(|k| (k.wrapping_sub(1), k + 1)));
-        let meeting = |segments: &[Segment], left: usize, right: usize, now: f64| {
+        let meeting = |segments: &[Segment<T>], left: usize, right: usize, now: f64| {
             segments.get(left).zip(segments.get(right)).map_or(f64::INFINITY, |(a, b)| a.meets(b, now))
         };
         self.meetings.start((0..count).map(|k| meeting(segments, k.wrapping_sub(1), k, prices.start)));
@@ -139,8 +135,8 @@ impl Stretch {
             let (left, next) = self.links[right];
             let (a, b) = (&segments[left], &segments[right]);
             let fused = Segment::new(a.first, a.weight + b.weight, a.sum + b.sum, a.turn + b.turn);
-            report(Fusion { price, left: a, right: b, fused: fused.line });
-            segments[left] = fused;
+            segments[left] =
+                Segment { kept: report(Fusion { price, left: a, right: b, fused: fused.line }), ..fused };
             self.links[left].1 = next;
             self.meetings.set(right, f64::INFINITY);
             self.meetings.set(left, meeting(segments, self.links[left].0, left, price));

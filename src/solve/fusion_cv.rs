@@ -6,8 +6,12 @@
 use std::ops::{Add, Sub};
 
 use super::Moments;
-use super::fusion::{self, Fusion, Line};
+use super::fusion::{self, Fusion, Line, Segment};
 use super::points::{FOLDS, HeldOut, Points};
+
+/// Changes are sorted and added up in about this many batches for each fold, which bounds their memory.
+const BATCHES: usize = 4;
+const SMALLEST_BATCH: usize = 1 << 15;
 
 #[derive(Clone, Copy, Default)]
 struct Parabola([f64; 3]);
@@ -45,114 +49,128 @@ impl Sub for Parabola {
     }
 }
 
-/// The held-out points of one segment: those within it, and the one in the gap before it.
+/// What is kept about a segment.
 #[derive(Clone, Copy, Default)]
 struct Held {
+    /// The held-out points within it.
     within: Moments,
-    /// Its share and its value.
-    before: (f64, f64),
-    /// The place in the record of the fusion that made the segment, or 0 for a single point.
-    made_by: u32,
+    /// The point before which it was last fused, or 0 if it is a single point.
+    seam: u32,
 }
 
-/// A fusion, seen from a higher price.
+/// The fusion at one seam: its price, the segment that it made, and the seams of that segment's two parts.
 #[derive(Clone, Copy, Default)]
-struct Split {
+struct Seam {
     price: f64,
-    /// The lines of its left and right segments, and the fusions that made them.
-    lines: [Line; 2],
-    made_by: [u32; 2],
-    /// What it adds to the error.
-    change: Parabola,
+    line: Line,
+    parts: [u32; 2],
 }
 
 /// The cross-validation error at each of `prices`, which descend.
 pub(super) fn errors(points: Points, prices: &[f64], progress: &mut dyn FnMut(f64)) -> Vec<f64> {
-    let mut errors = vec![0.0; prices.len()];
-    let (mut record, mut changes) = (Record::default(), Vec::new());
+    let batch = (prices.len() / BATCHES).max(SMALLEST_BATCH);
+    let mut curve = Curve { prices, errors: vec![0.0; prices.len()], changes: Vec::new(), batch };
+    let mut seams = vec![Seam::default(); points.len()];
     for (fold, (training, held_out)) in points.folds().enumerate() {
         progress(fold as f64 / FOLDS as f64);
-        let mut parabola = record.trace(training.view(), &held_out);
-        changes.clear();
-        changes.extend(record.splits.iter().map(|split| (split.price, split.change)));
-        changes.sort_unstable_by_key(|(price, _)| price.to_bits());
-        // Walk from the flat fit down: the other way, large terms would have to cancel exactly.
-        for (error, &price) in errors.iter_mut().zip(prices) {
-            while let Some((_, change)) = changes.pop_if(|(fused_at, _)| *fused_at > price) {
+        Fold { training: training.view(), held_out: &held_out, seams: &mut seams, curve: &mut curve }.trace();
+    }
+    curve.errors.into_iter().map(|error| error.max(0.0)).collect()
+}
+
+/// The errors so far, and what has yet to be added to them.
+struct Curve<'a> {
+    prices: &'a [f64],
+    errors: Vec<f64>,
+    /// Each applies below its price.
+    changes: Vec<(f64, Parabola)>,
+    batch: usize,
+}
+
+impl Curve<'_> {
+    /// Walks from the highest price down: the other way, large terms would have to cancel exactly.
+    #[inline(never)]
+    fn add_changes(&mut self, mut parabola: Parabola) {
+        self.changes.sort_unstable_by_key(|(price, _)| price.to_bits());
+        for (error, &price) in self.errors.iter_mut().zip(self.prices) {
+            while let Some((_, change)) = self.changes.pop_if(|(fused_at, _)| *fused_at > price) {
                 parabola = parabola + change;
             }
-            *error += parabola.at(price).max(0.0);
+            *error += parabola.at(price);
         }
+        self.changes.clear();
     }
-    errors
 }
 
-#[derive(Default)]
-struct Record {
-    /// By each segment's first point.
-    held: Vec<Held>,
-    /// The first is a blank.
-    splits: Vec<Split>,
+struct Fold<'a, 'b> {
+    training: Points<'a>,
+    held_out: &'a [HeldOut],
+    /// By the point after each.
+    seams: &'a mut [Seam],
+    curve: &'a mut Curve<'b>,
 }
 
-impl Record {
-    /// Records one fold's path, and gives the flat fit's error.
-    fn trace(&mut self, training: Points, held_out: &[HeldOut]) -> Parabola {
-        self.held.clear();
-        self.held.resize(training.len(), Held::default());
-        for point in held_out {
-            self.held[point.before].before = (point.share, point.y);
-        }
-        self.splits.clear();
-        self.splits.reserve(training.len());
-        self.splits.push(Split::default());
-        let mut flat = Line::default();
-        fusion::trace(training, &mut |fusion| {
-            flat = fusion.fused;
-            self.add(fusion);
+impl Fold<'_, '_> {
+    fn trace(&mut self) {
+        let mut flat = (Moments::default(), Line::default());
+        fusion::trace(self.training, &mut |fusion| {
+            let (line, held) = (fusion.fused, self.undo(fusion));
+            flat = (held.within, line);
+            held
         });
-        Parabola::error(self.held[0].within, flat)
+        self.curve.add_changes(Parabola::error(flat.0, flat.1));
+    }
+
+    /// Notes what undoing `fusion` would add to the error.
+    #[inline]
+    fn undo(&mut self, Fusion { price, left, right, fused }: Fusion<Held>) -> Held {
+        let (a, b, seam) = (left.kept, right.kept, right.first as usize);
+        let in_gap = self.held_before(seam);
+        let parts = [in_gap, b.within].into_iter().filter(|part| part.weight > 0.0);
+        let within = parts.fold(a.within, Moments::joined);
+        self.seams[seam] = Seam { price, line: fused, parts: [a.seam, b.seam] };
+        let mut change = Parabola::error(a.within, left.line) + Parabola::error(b.within, right.line)
+            - Parabola::error(within, fused);
+        if in_gap.weight > 0.0 {
+            change = change + self.follow_gap(seam, [left.line, right.line], in_gap);
+        }
+        self.curve.changes.push((price, change));
+        if self.curve.changes.len() >= self.curve.batch {
+            self.curve.add_changes(Parabola::default());
+        }
+        Held { within, seam: right.first }
     }
 
     #[inline]
-    fn add(&mut self, Fusion { price, left, right, fused }: Fusion) {
-        let (a, b) = (self.held[left.first as usize], self.held[right.first as usize]);
-        let in_gap = Moments { weight: b.before.0, mean: b.before.1, squares: 0.0 };
-        let parts = [in_gap, b.within].into_iter().filter(|part| part.weight > 0.0);
-        let within = parts.fold(a.within, Moments::joined);
-        let change = Parabola::error(a.within, left.line) + Parabola::error(b.within, right.line)
-            - Parabola::error(within, fused);
-        let made_by = self.splits.len();
-        self.held[left.first as usize] = Held { within, made_by: made_by as u32, ..a };
-        self.splits.push(Split {
-            price,
-            lines: [left.line, right.line],
-            made_by: [a.made_by, b.made_by],
-            change,
-        });
-        if in_gap.weight > 0.0 {
-            self.follow_gap(made_by, in_gap);
-        }
+    fn held_before(&self, point: usize) -> Moments {
+        let place = point.saturating_sub(self.held_out[0].before) / (FOLDS - 1);
+        let found = self.held_out.get(place).filter(|held| held.before == point);
+        found.map_or(Moments::default(), |held| Moments { weight: held.share, mean: held.y, squares: 0.0 })
     }
 
-    /// Once the split at `place` opens a gap, its point is predicted from the segments on either side.
-    /// Each later split of one of those changes that prediction.
-    fn follow_gap(&mut self, mut place: usize, point: Moments) {
-        let Split { mut lines, mut made_by, .. } = self.splits[place];
-        let mut error = Parabola::default();
-        loop {
-            let [a, b] = lines;
-            let between = Line { at_zero: (a.at_zero + b.at_zero) / 2.0, slope: (a.slope + b.slope) / 2.0 };
-            let before = std::mem::replace(&mut error, Parabola::error(point, between));
-            self.splits[place].change = self.splits[place].change + (error - before);
-            if made_by == [0, 0] {
-                return;
-            }
-            let [on_left, on_right] = made_by.map(|k| (self.splits[k as usize].price, k));
+    /// A point in an open gap is predicted from the segments on either side, which shrink as the price falls.
+    /// Notes what each such step adds to its error, and gives the error before the first.
+    fn follow_gap(&mut self, gap: usize, mut lines: [Line; 2], point: Moments) -> Parabola {
+        let error_between = |[a, b]: [Line; 2]| {
+            Parabola::error(
+                point,
+                Line { at_zero: (a.at_zero + b.at_zero) / 2.0, slope: (a.slope + b.slope) / 2.0 },
+            )
+        };
+        let (first, mut parts) = (error_between(lines), self.seams[gap].parts);
+        let mut error = first;
+        while parts != [0, 0] {
+            let [on_left, on_right] = parts.map(|seam| (self.seams[seam as usize].price, seam));
             let side = usize::from(on_right > on_left);
-            place = made_by[side] as usize;
-            (lines[side], made_by[side]) =
-                (self.splits[place].lines[1 - side], self.splits[place].made_by[1 - side]);
+            let Seam { price, parts: inner, .. } = self.seams[parts[side] as usize];
+            parts[side] = inner[1 - side];
+            lines[side] = match parts[side] {
+                0 => Segment::<()>::of_point(self.training, gap - 1 + side).line,
+                seam => self.seams[seam as usize].line,
+            };
+            let before = std::mem::replace(&mut error, error_between(lines));
+            self.curve.changes.push((price, error - before));
         }
+        first
     }
 }

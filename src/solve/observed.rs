@@ -27,7 +27,17 @@ impl Observed {
 
     /// The fit at `lambda`. Only the l0 fit has a `min_length`.
     pub fn fit(&self, penalty: Penalty, lambda: f64, min_length: usize) -> Result<Steps, SolveError> {
-        self.frame.fit(self.points(), penalty, lambda, min_length)
+        self.fit_reporting(penalty, lambda, min_length, &mut |_| {})
+    }
+
+    pub(super) fn fit_reporting(
+        &self,
+        penalty: Penalty,
+        lambda: f64,
+        min_length: usize,
+        progress: &mut dyn FnMut(f64),
+    ) -> Result<Steps, SolveError> {
+        self.frame.fit(self.points(), penalty, lambda, min_length, progress)
     }
 
     pub(super) fn points(&self) -> Points<'_> {
@@ -81,8 +91,10 @@ impl<'a> Checked<'a> {
     pub fn fit(&self, penalty: Penalty, lambda: f64, min_length: usize) -> Result<Steps, SolveError> {
         let (y, bounds) = (&*self.y, self.bounds);
         match self.w.as_deref() {
-            Some(w) => self.frame.fit(Points { y, w, bounds }, penalty, lambda, min_length),
-            None => self.frame.fit(Points { y, w: Unweighted, bounds }, penalty, lambda, min_length),
+            Some(w) => self.frame.fit(Points { y, w, bounds }, penalty, lambda, min_length, &mut |_| {}),
+            None => {
+                self.frame.fit(Points { y, w: Unweighted, bounds }, penalty, lambda, min_length, &mut |_| {})
+            }
         }
     }
 }
@@ -103,12 +115,13 @@ impl Frame {
         penalty: Penalty,
         lambda: f64,
         min_length: usize,
+        progress: &mut dyn FnMut(f64),
     ) -> Result<Steps, SolveError> {
         let price = check_lambda(lambda)? * self.price_per_lambda(penalty);
         let runs = match penalty {
             _ if min_length == 0 => return Err(SolveError::MinLength),
             Penalty::L1 => taut_string::solve(points, price),
-            Penalty::L0 => potts::solve(points, price, min_length),
+            Penalty::L0 => potts::solve(points, price, min_length, progress),
         };
         let position = |point: usize| self.positions.as_ref().map_or(point, |positions| positions[point]);
         let mut start = 0;

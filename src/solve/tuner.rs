@@ -47,7 +47,12 @@ impl Tuner {
     }
 
     pub fn fit(&self, lambda: f64) -> Result<Steps, SolveError> {
-        self.observed.fit(self.penalty, lambda, self.min_length)
+        self.fit_reporting(lambda, &mut |_| {})
+    }
+
+    /// The same. `progress` hears the share done of an l0 fit, which on a smooth series can take long.
+    pub fn fit_reporting(&self, lambda: f64, progress: &mut dyn FnMut(f64)) -> Result<Steps, SolveError> {
+        self.observed.fit_reporting(self.penalty, lambda, self.min_length, progress)
     }
 
     /// `progress` hears the share done.
@@ -141,7 +146,7 @@ impl Tuner {
         let least = errors.iter().copied().fold(f64::INFINITY, f64::min);
         let best = errors.iter().position(|&error| error <= least * (1.0 + TIE)).unwrap_or(0);
         let unit = self.observed.price_per_lambda(self.penalty);
-        CrossValidation { lambdas: prices.iter().map(|price| price / unit).collect(), errors, best }
+        CrossValidation { lambdas: prices.into_iter().map(|price| price / unit).collect(), errors, best }
     }
 }
 

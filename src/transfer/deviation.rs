@@ -44,8 +44,9 @@ impl Deviation {
     /// For each source; `None` where it shares no point with the target.
     pub fn of_all(scaled: &ScaledPanel, width: Width) -> Vec<Option<Self>> {
         let mut squares = Vec::new();
-        let of_source = |k| {
+        let of_source = |k: usize| {
             squares.clear();
+            squares.reserve(scaled.panel.sources[k].aligned.points().len());
             scaled.for_each_pair(k, |_, value, y| squares.push((value - y).powi(2)));
             let points = squares.len();
             (points > 0).then(|| {

@@ -4,6 +4,7 @@ mod deviation;
 mod permutation;
 mod pooling;
 mod scaling;
+mod shuffle;
 pub mod theory;
 
 pub use deviation::{Deviation, Width};

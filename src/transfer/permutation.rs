@@ -1,8 +1,7 @@
 //! Algorithm 2: the statistics that a source as good as the nearest one would have.
 
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
-
 use super::deviation::screen;
+use super::shuffle::Shuffler;
 use super::{Deviation, ScaledPanel};
 use crate::solve::{Observed, Penalty, SolveError, Tuner};
 
@@ -28,16 +27,19 @@ impl Reference {
 
     /// Fits source `k` at its own frequency, by cross-validated l1.
     pub fn fit(scaled: &ScaledPanel, k: usize, progress: &mut dyn FnMut(f64)) -> Result<Self, SolveError> {
-        let (mut values, mut target) = (Vec::new(), Vec::new());
+        let most = scaled.panel.sources[k].aligned.points().len();
+        let (mut values, mut target) = (Vec::with_capacity(most), Vec::with_capacity(most));
         scaled.for_each_pair(k, |_, value, y| {
             values.push(value);
             target.push(y);
         });
         let mut tuner = Tuner::new(Observed::new(&values, None)?, Penalty::L1, 1)?;
         let lambda = tuner.validated_lambda(progress);
-        let fit = tuner.fit(lambda)?.to_vec();
-        let less = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a - b).collect();
-        Ok(Self { offsets: less(&fit, &target), residuals: less(&values, &fit) })
+        for (range, level) in tuner.fit(lambda)?.segments() {
+            target[range.clone()].iter_mut().for_each(|y| *y = level - *y);
+            values[range].iter_mut().for_each(|value| *value -= level);
+        }
+        Ok(Self { offsets: target, residuals: values })
     }
 
     /// Algorithm 1's statistic under each of `count` permutations of the residuals, ascending.
@@ -48,25 +50,21 @@ impl Reference {
         seed: u64,
         progress: &mut dyn FnMut(f64),
     ) -> Vec<f64> {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (mut residuals, mut squares) = (self.residuals.clone(), Vec::new());
+        let (mut shuffler, mut squares) =
+            (Shuffler::new(&self.residuals, seed), Vec::with_capacity(self.offsets.len()));
         let permuted = |done: usize| {
             progress(done as f64 / count as f64);
-            self.permute(&mut residuals, &mut random, &mut squares);
+            squares.clear();
+            for pile in shuffler.shuffle() {
+                let offsets = &self.offsets[squares.len()..];
+                squares
+                    .extend(offsets.iter().zip(pile).map(|(offset, residual)| (offset + residual).powi(2)));
+            }
             screen(&mut squares, width).0
         };
         let mut statistics: Vec<f64> = (0..count).map(permuted).collect();
         statistics.sort_by(f64::total_cmp);
         statistics
-    }
-
-    #[inline(never)]
-    fn permute(&self, residuals: &mut [f64], random: &mut Xoshiro256PlusPlus, squares: &mut Vec<f64>) {
-        residuals.shuffle(random);
-        squares.clear();
-        squares.extend(
-            self.offsets.iter().zip(residuals).map(|(offset, residual)| (offset + *residual).powi(2)),
-        );
     }
 
     /// The quantile of ascending `statistics`, interpolated as R does by default.

@@ -160,3 +160,22 @@ fn ties_add_no_knot() {
     let lambdas = tuner(&y, None, Penalty::L1).cross_validation(&mut |_| {}).lambdas.clone();
     assert!(lambdas.iter().all(|&lambda| lambda > 1e-4), "{lambdas:?}");
 }
+
+#[test]
+fn slow_l0_work_reports_its_progress() {
+    let ramp: Vec<f64> = (0..7000).map(f64::from).collect();
+    let mut heard = Vec::new();
+    tuner(&ramp, None, Penalty::L0).fit_reporting(10.0, &mut |done| heard.push(done)).unwrap();
+    assert!(
+        heard.len() >= 3 && heard.is_sorted() && heard.iter().all(|done| (0.0..1.0).contains(done)),
+        "{heard:?}"
+    );
+
+    heard.clear();
+    let (y, _) = patchwork(&mut seeded(1), 8, 1500);
+    tuner(&y, None, Penalty::L0).cross_validation(&mut |done| heard.push(done));
+    assert!(
+        heard.len() > 10 && heard.is_sorted() && heard.iter().all(|done| (0.0..1.0).contains(done)),
+        "{heard:?}"
+    );
+}

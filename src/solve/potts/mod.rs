@@ -12,11 +12,16 @@ use super::points::{OwnedPoints, Points, Run, Weights};
 const LIGHTEST_SCREENED: f64 = 1e-100;
 
 /// Minimises `Σ w (y − θ)² + price · changes`, with at least `min_length` points in a segment.
-pub(super) fn solve(points: Points<impl Weights>, price: f64, min_length: usize) -> Vec<Run> {
+pub(super) fn solve(
+    points: Points<impl Weights>,
+    price: f64,
+    min_length: usize,
+    progress: &mut dyn FnMut(f64),
+) -> Vec<Run> {
     if price == 0.0 && min_length == 1 {
         return points.one_run_each();
     }
-    Joined::new(points, price, min_length).fit(price)
+    Joined::new(points, price, min_length).fit(price, progress)
 }
 
 /// A series with the same best fits from some price up, in which each point stands for a run of the original's.
@@ -51,8 +56,8 @@ impl Joined {
         next
     }
 
-    fn fit(&self, price: f64) -> Vec<Run> {
-        let mut runs = pruning::solve(self.points.view(), price, self.min_length);
+    fn fit(&self, price: f64, progress: &mut dyn FnMut(f64)) -> Vec<Run> {
+        let mut runs = pruning::solve(self.points.view(), price, self.min_length, progress);
         self.move_to_original(&mut runs);
         runs
     }

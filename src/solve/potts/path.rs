@@ -28,6 +28,7 @@ fn sweep<T: Copy>(
     prices: &[f64],
     min_length: usize,
     lanes: &mut Lanes,
+    progress: &mut dyn FnMut(f64),
     mut measure: impl FnMut(&[Run]) -> T,
 ) -> Vec<T> {
     let mut joined = Joined::new(points, prices[prices.len() - 1], min_length);
@@ -40,14 +41,19 @@ fn sweep<T: Copy>(
             joined.move_to_original(runs);
             results.push(measure(runs));
         }
+        progress(results.len() as f64 / (prices.len() + 1) as f64);
         joined = joined.screened(prices[prices.len() - 1 - results.len()]);
         // Once solutions repeat, bisection passes over most prices.
         if !have_parted {
             break;
         }
     }
+    // How many solves are left is not known, so each counts as one price.
+    let mut solved = results.len();
     let mut solve = |joined: &Joined, k: usize| {
-        let runs = joined.fit(prices[k]);
+        let runs =
+            joined.fit(prices[k], &mut |done| progress((solved as f64 + done) / (prices.len() + 1) as f64));
+        solved += 1;
         (k, runs.len(), measure(&runs))
     };
     let mut low = solve(&joined, prices.len() - 1 - results.len());
@@ -76,9 +82,11 @@ pub(in crate::solve) fn errors(
 ) -> Vec<f64> {
     let (mut errors, mut lanes) = (vec![0.0; prices.len()], Lanes::default());
     for (fold, (training, held_out)) in points.folds().enumerate() {
-        progress(fold as f64 / FOLDS as f64);
-        let fold_errors =
-            sweep(training.view(), prices, min_length, &mut lanes, |runs| held_out_error(runs, &held_out));
+        let mut progress = |done: f64| progress((fold as f64 + done) / FOLDS as f64);
+        progress(0.0);
+        let fold_errors = sweep(training.view(), prices, min_length, &mut lanes, &mut progress, |runs| {
+            held_out_error(runs, &held_out)
+        });
         errors.iter_mut().zip(fold_errors).for_each(|(total, error)| *total += error);
     }
     errors
@@ -137,8 +145,9 @@ impl Hull {
 
     /// The number of changes at each of `prices`.
     pub fn counts(&mut self, points: Points, prices: &[f64]) -> Vec<usize> {
-        let found =
-            sweep(points, prices, self.min_length, &mut Lanes::default(), |runs| Solution::new(points, runs));
+        let found = sweep(points, prices, self.min_length, &mut Lanes::default(), &mut |_| {}, |runs| {
+            Solution::new(points, runs)
+        });
         for &solution in &found {
             self.remember(solution);
         }
@@ -162,7 +171,7 @@ impl Hull {
     }
 
     fn solve(&mut self, points: Points, price: f64) -> Solution {
-        let solution = Solution::new(points, &potts::solve(points, price, self.min_length));
+        let solution = Solution::new(points, &potts::solve(points, price, self.min_length, &mut |_| {}));
         self.remember(solution);
         solution
     }

@@ -9,6 +9,7 @@ use crate::solve::{Moments, larger, smaller};
 
 /// Joining points rounds their sum of squares. At a price that equals it, the flat fit should still win the tie.
 const ROUNDING: f64 = 1e-13;
+const BETWEEN_REPORTS: usize = 2048;
 
 /// Up to level `upper`, from where the piece before ends, the best last segment begins at `start`.
 #[derive(Clone, Copy)]
@@ -19,12 +20,17 @@ struct Piece {
     segment: Moments,
 }
 
-pub(super) fn solve(points: Points, price: f64, min_length: usize) -> Vec<Run> {
+pub(super) fn solve(
+    points: Points,
+    price: f64,
+    min_length: usize,
+    progress: &mut dyn FnMut(f64),
+) -> Vec<Run> {
     let (whole, mut end) = (points.moments(), points.len());
     if price >= whole.squares * (1.0 - ROUNDING) || end / 2 < min_length {
         return vec![Run { end, level: whole.mean }];
     }
-    let (last_start, mut runs) = (last_starts(points, price, min_length), Vec::new());
+    let (last_start, mut runs) = (last_starts(points, price, min_length, progress), Vec::new());
     while end > 0 {
         runs.push(Run { end, level: points.part(last_start[end]..end).moments().mean });
         end = last_start[end];
@@ -36,7 +42,7 @@ pub(super) fn solve(points: Points, price: f64, min_length: usize) -> Vec<Run> {
 /// For each prefix, where the last segment of its best fit starts.
 ///
 /// With a minimum length the pieces lag that far behind, and the points between are added on top.
-fn last_starts(points: Points, price: f64, min_length: usize) -> Vec<usize> {
+fn last_starts(points: Points, price: f64, min_length: usize, progress: &mut dyn FnMut(f64)) -> Vec<usize> {
     let count = points.len();
     let (lowest, highest) = points.bounds;
     let windows = if min_length > 1 { windows(points, min_length) } else { Vec::new() };
@@ -44,6 +50,9 @@ fn last_starts(points: Points, price: f64, min_length: usize) -> Vec<usize> {
     let mut pieces = vec![Piece { upper: highest, start: 0, segment: Moments::default() }];
     let (mut alive, mut next) = (1, Vec::new());
     for (i, (y, w)) in points.pairs().enumerate().take(count + 1 - min_length) {
+        if (i + 1).is_multiple_of(BETWEEN_REPORTS) {
+            progress(i as f64 / count as f64);
+        }
         if next.len() <= 2 * alive {
             next.resize(4 * alive, pieces[0]);
         }
