@@ -41,7 +41,8 @@ async function airQuality(visit) {
 
 /** The first round fills the caches and the history, which are bounded. @param {import("../tests/support/site.js").Visit} visit */
 async function growth(visit) {
-  const [files, rows] = [transferFiles(200, 5), []];
+  const files = transferFiles(200, 5);
+  const rows = [];
   for (const after of ["1,000 refits and 50 loads", "Twice that", "Three times that"]) {
     for (let load = 0; load < 50; load++) {
       await visit.upload(files);

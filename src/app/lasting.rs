@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use leptos::reactive::graph::{AnySource, AnySubscriber, Observer, Source, Subscriber, ToAnySource};
 use rustc_hash::FxHashSet;
 
-/// The dead are shed after this many reads, or as many as there are subscriptions.
+/// The dead are shed after this many reads, or as many as there were subscriptions left last time.
 const READS_BETWEEN_SWEEPS: usize = 500;
 
 #[derive(Clone, Copy, Default)]
@@ -21,7 +21,7 @@ pub type LastingMemo<T> = Lasting<Memo<T>>;
 #[derive(Default)]
 struct Subscriptions {
     all: FxHashSet<(AnySource, AnySubscriber)>,
-    reads: usize,
+    reads_left: usize,
 }
 
 thread_local! {
@@ -32,15 +32,15 @@ fn subscribe(source: AnySource) {
     let Some(subscriber) = Observer::get() else { return };
     subscriber.add_source(source.clone());
     source.add_subscriber(subscriber.clone());
-    SUBSCRIPTIONS.with_borrow_mut(|Subscriptions { all, reads }| {
+    SUBSCRIPTIONS.with_borrow_mut(|Subscriptions { all, reads_left }| {
         all.insert((source, subscriber));
-        *reads += 1;
-        if *reads > READS_BETWEEN_SWEEPS.max(all.len()) {
-            *reads = 0;
+        if *reads_left == 0 {
             for (source, subscriber) in all.extract_if(|(_, subscriber)| subscriber.1.strong_count() == 0) {
                 source.remove_subscriber(&subscriber);
             }
+            *reads_left = READS_BETWEEN_SWEEPS.max(all.len());
         }
+        *reads_left -= 1;
     });
 }
 
