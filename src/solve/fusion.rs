@@ -28,16 +28,22 @@ pub(super) struct Segment<T> {
     pub line: Line,
     pub kept: T,
     weight: f64,
-    sum: f64,
     /// The sign of the step out of it less that of the step into it. Signs never change.
     turn: i8,
 }
 
 impl<T: Default> Segment<T> {
     #[inline]
-    fn new(first: u32, weight: f64, sum: f64, turn: i8) -> Self {
-        let line = Line { at_zero: sum / weight, slope: f64::from(turn) / weight };
-        Self { first, line, kept: T::default(), weight, sum, turn }
+    fn new(first: u32, weight: f64, mean: f64, turn: i8) -> Self {
+        let line = Line { at_zero: mean, slope: f64::from(turn) / weight };
+        Self { first, line, kept: T::default(), weight, turn }
+    }
+
+    /// Through the means and not the sums, so that equal values stay exactly equal.
+    #[inline]
+    fn joined(&self, next: &Self) -> Self {
+        let (weight, gap) = (self.weight + next.weight, next.line.at_zero - self.line.at_zero);
+        Self::new(self.first, weight, self.line.at_zero + gap * (next.weight / weight), self.turn + next.turn)
     }
 
     #[inline]
@@ -47,7 +53,7 @@ impl<T: Default> Segment<T> {
             Some((before, after)) => 1 - 2 * i8::from(after < before),
             None => 0,
         };
-        Self::new(i as u32, points.w[i], points.w[i] * points.y[i], step(i + 1) - step(i))
+        Self::new(i as u32, points.w[i], points.y[i], step(i + 1) - step(i))
     }
 
     /// The price, from `now` on, at which it meets the segment after it, as things stand.
@@ -134,7 +140,7 @@ impl<T: Copy + Default> Stretch<T> {
         {
             let (left, next) = self.links[right];
             let (a, b) = (&segments[left], &segments[right]);
-            let fused = Segment::new(a.first, a.weight + b.weight, a.sum + b.sum, a.turn + b.turn);
+            let fused = a.joined(b);
             segments[left] =
                 Segment { kept: report(Fusion { price, left: a, right: b, fused: fused.line }), ..fused };
             self.links[left].1 = next;

@@ -116,6 +116,25 @@ fn l0_matches_the_unpruned_recursion() {
 }
 
 #[test]
+fn rounding_adds_no_step_to_a_noiseless_staircase() {
+    for seed in 0..300 {
+        let random = &mut seeded(seed);
+        let (mut y, mut starts, mut level) = (Vec::new(), Vec::new(), normal(random));
+        for _ in 0..40 {
+            starts.push(y.len());
+            level += 0.01 + normal(random).abs();
+            let longest = [3, 3, 3, 500, 20_000][random.random_range(0..4 + seed as usize % 2)];
+            y.extend(vec![level; random.random_range(1..longest)]);
+        }
+        let w = vec![[1.0, 0.3][seed as usize % 3 / 2]; y.len()];
+        let lambda = 1e-6 / y.len() as f64;
+        for fit in [fused_lasso(&y, unless_all_one(&w), lambda), potts(&y, unless_all_one(&w), lambda, 1)] {
+            assert_eq!(change_points(&fit.unwrap()), starts[1..], "{seed}");
+        }
+    }
+}
+
+#[test]
 fn tiny_inputs_get_the_right_levels() {
     for (price, levels) in [(0.4, [1.0, 2.0, 4.0]), (1.0, [1.5, 1.5, 4.0]), (4.2, [7.0 / 3.0; 3])] {
         assert_close(&potts(&[1.0, 2.0, 4.0], None, price / 6.0, 1).unwrap().to_vec(), &levels, 1e-12, price);

@@ -179,3 +179,14 @@ fn slow_l0_work_reports_its_progress() {
         "{heard:?}"
     );
 }
+
+#[test]
+fn long_runs_of_ties_add_no_knot() {
+    for seed in 0..20 {
+        let random = &mut seeded(seed);
+        let mut y: Vec<f64> = (0..3).flat_map(|_| vec![normal(random); 3000]).collect();
+        y.extend((0..4000).map(|_| 0.1 * f64::from(random.random_range(0..4))));
+        let lambdas = tuner(&y, None, Penalty::L1).cross_validation(&mut |_| {}).lambdas.clone();
+        assert!(lambdas.iter().all(|&lambda| lambda > 1e-9), "{seed}: {:?}", lambdas.last());
+    }
+}

@@ -32,7 +32,8 @@ struct Corner {
 }
 
 /// The path as far as it is known.
-struct Settled {
+struct Settled<'a> {
+    y: &'a [f64],
     price: f64,
     bounds: (f64, f64),
     runs: Vec<Run>,
@@ -57,14 +58,16 @@ impl Edge {
     }
 }
 
-impl Settled {
+impl Settled<'_> {
     /// `weight` and `sum` are of the points since the last corner alone, so no other rounding reaches the level.
     #[inline]
     fn reach(&mut self, to: Corner, (weight, sum): (f64, f64)) {
         let mut edge =
             Edge::new(weight, sum + self.price * f64::from(to.side - self.corner.side), self.price);
-        // At a price where two segments just fuse, rounding must not leave a step between them.
-        if (self.last.slope - edge.slope).abs() <= self.last.doubt + edge.doubt && self.runs.pop().is_some() {
+        // Rounding must leave no step between equal values, nor at a price where two segments just fuse.
+        let is_level = self.y[self.corner.end.saturating_sub(1)] == self.y[self.corner.end]
+            || (self.last.slope - edge.slope).abs() <= self.last.doubt + edge.doubt;
+        if is_level && self.runs.pop().is_some() {
             edge = Edge::new(self.last.weight + weight, self.last.rise + edge.rise, self.price);
         }
         // Only weights too far apart to be added can put a level outside the data.
@@ -86,8 +89,14 @@ pub(super) fn solve(points: Points<impl Weights>, price: f64) -> Vec<Run> {
     // Far above the price at which the fit is flat, sums of it would overflow.
     let price = price.min(1e200);
     let start = Corner { end: 0, side: 0 };
-    let mut settled =
-        Settled { price, bounds: points.bounds, runs: Vec::new(), corner: start, last: Edge::default() };
+    let mut settled = Settled {
+        y: points.y,
+        price,
+        bounds: points.bounds,
+        runs: Vec::new(),
+        corner: start,
+        last: Edge::default(),
+    };
     let blocks = LazyCell::new(|| Blocks::new(points));
     let mut sight = Sight::default();
     let mut pending = vec![(Corner { end: points.len(), side: 0 }, 0)];
@@ -99,7 +108,7 @@ pub(super) fn solve(points: Points<impl Weights>, price: f64) -> Vec<Run> {
         let from = settled.corner;
         if depth > DEEPEST || (is_close && settled.has_close_corners() && to.end - from.end <= CHAINED) {
             chains::follow(points, price, from, to, &mut |corner| {
-                settled.reach(corner, points.part(settled.corner.end..corner.end).sums());
+                settled.reach(corner, blocks.sums(settled.corner.end, corner.end));
             });
             continue;
         }

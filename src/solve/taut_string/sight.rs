@@ -58,7 +58,7 @@ impl Sight {
         let opening = f64x2::from([rise_to(1), -rise_to(-1)]);
         let (mut weight, mut sum) = (0.0, 0.0);
         let (mut steepest, mut set_by, mut count) = (f64x2::splat(f64::INFINITY), f64x2::ONE, f64x2::ZERO);
-        let corner = |set_by: f64, side: i8| Corner { end: from.end + set_by as usize, side };
+        let corner = |set_by: f64, side: i8| Corner { end: from.end + set_by as u32 as usize, side };
         let inner = points.part(from.end..from.end + (length - 1).min(FARTHEST));
         for (k, (y, w)) in inner.pairs().enumerate() {
             (weight, sum, count) = (weight + w, sum + w * y, count + 1.0);
