@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { launch } from "../tests/support/site.js";
 import { fastest, table } from "./lib/figures.js";
 import { freshModule, random, scratchFile } from "./lib/jobs.js";
-import { watchMainThread } from "./lib/painting.js";
+import { longestTask, watchMainThread } from "./lib/painting.js";
 import { askPeer, ensurePeers } from "./lib/python.js";
 
 const SIZE = 50e6;
@@ -36,8 +36,8 @@ for (const [name, [header, line]] of Object.entries(LAYOUTS)) {
   const peak = bytesUsed();
   const ms = fastest(() => api.readTable(bytes), 1500);
 
-  const visit = await site.visit();
-  const longestTask = await watchMainThread(visit);
+  const visit = await site.visit({}, "", watchMainThread);
+  await longestTask(visit);
   const start = performance.now();
   await visit.page.locator("main input[type=file]").first().setInputFiles(file);
   await visit.page.locator(".files").waitFor();
@@ -49,7 +49,7 @@ for (const [name, [header, line]] of Object.entries(LAYOUTS)) {
     "Times as fast": pandas.ms / ms,
     "Memory / file": peak / bytes.length,
     "Page, ms": inPage,
-    "Longest task, ms": await longestTask(),
+    "Longest task, ms": await longestTask(visit),
   });
   await visit.page.context().close();
 }
