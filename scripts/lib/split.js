@@ -2,7 +2,7 @@
 
 import { copyFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { output, run } from "./shell.js";
+import { attempt, output, run } from "./shell.js";
 import { WASM } from "./tools.js";
 
 /**
@@ -22,6 +22,8 @@ export function splitPage(site, isRelease) {
   if (!isRelease) return;
   for (const file of ["app_bg.wasm", ...others.filter((file) => file.endsWith(".wasm"))].map((file) => join(site, file))) {
     // In order of name, the copies of a generic function lie together, and compress better.
-    run("wasm-opt", ["-Oz", "--reorder-functions-by-name", "--strip-producers", file, "-o", file]);
+    const args = ["-Oz", "--reorder-functions-by-name", "--strip-producers", file, "-o", file];
+    // It warns of each module's label names, which it drops. So it is heard only if it fails.
+    if (!attempt("wasm-opt", args, { stdio: "ignore" })) run("wasm-opt", args);
   }
 }

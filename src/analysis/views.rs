@@ -74,7 +74,9 @@ impl DeviationView {
 
 impl Tuning {
     pub(super) fn new(tuner: &mut Tuner, progress: Progress) -> Self {
-        let counts = tuner.change_counts().to_vec();
+        let counts = tuner
+            .change_counts_reporting(&mut |done| progress("Counting the changes at each λ", done))
+            .to_vec();
         let validation = tuner.cross_validation(&mut |done| progress("Choosing λ", done));
         let lambdas = &validation.lambdas;
         // A log axis has no room for 0, nor for every knot of a long path.

@@ -96,6 +96,8 @@ impl Analysis {
             analysis.again.track();
             if last.is_some_and(|last| last != data.get()) {
                 analysis.link.drop_long_job();
+            } else {
+                analysis.link.drop_slow_job();
             }
             analysis.ask(request.get().zip(data.get()), hold.get());
             data.get()

@@ -15,6 +15,7 @@ use crate::timing::pause;
 
 /// After this many milliseconds, starting a new worker is quicker than waiting for a job.
 const LONG_JOB: f64 = 150.0;
+const SLOW_JOB: f64 = 1500.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Activity {
@@ -128,13 +129,26 @@ impl Line {
         matches!(*self.activity.read_untracked(), Activity::Working(_))
     }
 
+    fn has_run_for(self, milliseconds: f64) -> bool {
+        self.state.with_value(|state| {
+            state.in_flight.is_some()
+                && state.running.as_ref().is_some_and(|running| Date::now() - running.sent_at > milliseconds)
+        })
+    }
+
     /// Ends a job that has run for long. A short one is quicker to wait for.
     pub fn drop_long_job(self) {
-        let is_long = self.state.with_value(|state| {
-            state.in_flight.is_some()
-                && state.running.as_ref().is_some_and(|running| Date::now() - running.sent_at > LONG_JOB)
-        });
-        if is_long || matches!(*self.activity.read_untracked(), Activity::Working(Some(_))) {
+        if self.has_run_for(LONG_JOB) || matches!(*self.activity.read_untracked(), Activity::Working(Some(_)))
+        {
+            self.stop(Activity::Idle);
+        }
+    }
+
+    /// Ends a job only if it has far to go, as the next would reuse the stages that it finishes.
+    pub fn drop_slow_job(self) {
+        let has_far_to_go =
+            matches!(*self.activity.read_untracked(), Activity::Working(Some((_, done))) if done < 0.25);
+        if has_far_to_go && self.has_run_for(SLOW_JOB) {
             self.stop(Activity::Idle);
         }
     }

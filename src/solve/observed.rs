@@ -146,8 +146,10 @@ fn check_weights(weights: &[f64], values: usize) -> Result<bool, SolveError> {
         return Err(SolveError::WeightCount { weights: weights.len(), values });
     }
     let (is_whole, (lightest, heaviest)) = survey(weights);
-    if lightest < 0.0 || heaviest > HEAVIEST {
-        let index = weights.iter().position(|&weight| weight < 0.0 || weight > HEAVIEST).unwrap_or(0);
+    let is_bad = |weight: &f64| !weight.is_nan() && !(0.0..=HEAVIEST).contains(weight);
+    if (lightest < 0.0 || heaviest > HEAVIEST)
+        && let Some(index) = weights.iter().position(is_bad)
+    {
         return Err(SolveError::Weight { index, weight: weights[index] });
     }
     Ok(is_whole && lightest > 0.0)

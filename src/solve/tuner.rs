@@ -69,6 +69,10 @@ impl Tuner {
 
     /// The number of changes at each λ of the cross-validation.
     pub fn change_counts(&mut self) -> &[usize] {
+        self.change_counts_reporting(&mut |_| {})
+    }
+
+    pub(crate) fn change_counts_reporting(&mut self, progress: &mut dyn FnMut(f64)) -> &[usize] {
         let counts = self.counts.take().unwrap_or_else(|| {
             let prices = self.grid();
             match self.penalty {
@@ -77,7 +81,7 @@ impl Tuner {
                     let points = self.observed.points();
                     self.hull
                         .get_or_insert_with(|| Hull::new(points, self.min_length))
-                        .counts(points, &prices)
+                        .counts(points, &prices, progress)
                 }
             }
         });

@@ -95,3 +95,12 @@ browserTest("an l0 fit of a noiseless ramp shows its progress, and can be cancel
   await visit.press("Undo");
   assert.match(await visit.headline(), /level/);
 });
+
+browserTest("a change of settings does not wait behind a fit that has far to go", async (visit) => {
+  await visit.upload({ "ramp.csv": `y\n${Array.from({ length: 200_000 }, (_, i) => i).join("\n")}` });
+  await visit.page.getByRole("button", { name: "Few changes (L0)" }).click();
+  await visit.page.locator(".fit .progress").getByRole("progressbar", { name: "Choosing λ" }).waitFor();
+  await visit.page.waitForTimeout(2000);
+  await visit.press("Undo");
+  assert.match(await visit.headline(), /level/);
+});

@@ -144,8 +144,8 @@ impl Hull {
     }
 
     /// The number of changes at each of `prices`.
-    pub fn counts(&mut self, points: Points, prices: &[f64]) -> Vec<usize> {
-        let found = sweep(points, prices, self.min_length, &mut Lanes::default(), &mut |_| {}, |runs| {
+    pub fn counts(&mut self, points: Points, prices: &[f64], progress: &mut dyn FnMut(f64)) -> Vec<usize> {
+        let found = sweep(points, prices, self.min_length, &mut Lanes::default(), progress, |runs| {
             Solution::new(points, runs)
         });
         for &solution in &found {
