@@ -22,6 +22,12 @@ async function dragBothSliders(visit, sources) {
   assert.equal(new Set(byTau.map((seen) => seen.fit)).size, 3);
 }
 
+browserTest("a stretch of λ too narrow to print is not given as a range", async (visit) => {
+  await visit.upload({ "a.csv": "y\n0\n1\n0\n1.0001\n0\n1.0002\n0\n1.0003\n0\n" });
+  await visit.type("Number of changes", 4);
+  assert.match(await visit.page.locator(".steady").innerText(), /^Only a λ very near/);
+});
+
 browserTest("the fits and the kept set follow λ and τ", (visit) => dragBothSliders(visit, 13));
 
 browserTest("the air-quality job, from upload to drag", async (visit) => {

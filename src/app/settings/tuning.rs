@@ -117,6 +117,9 @@ pub fn LambdaControls(analysis: Analysis) -> impl IntoView {
     });
     let steady = move || {
         let (lambdas, changes) = (analysis.outcome.get()?.steady.clone()?, counted(count.get()?, "change"));
+        if lambdas.end.is_finite() && brief(lambdas.start) == brief(lambdas.end) {
+            return Some(format!("Only a λ very near {} gives {changes}.", brief(lambdas.start)));
+        }
         let upper =
             if lambdas.end.is_finite() { format!("to {}", brief(lambdas.end)) } else { "up".to_owned() };
         Some(format!("Any λ from {} {upper} gives {changes}.", brief(lambdas.start)))

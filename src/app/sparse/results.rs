@@ -52,6 +52,7 @@ pub(super) fn Results(
                 <section class="selected">
                     <h2>"Selected columns"</h2>
                     <Table label="Table of selected columns" rows=selected />
+                    <p class="aside" hidden=move || selected.read().len() != 1>"None."</p>
                 </section>
                 <section>
                     <h2>"Fitted against observed"</h2>
