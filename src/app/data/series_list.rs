@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local};
 use terrace::analysis::Trace;
 use terrace::wording::grouped;
 use terrace::workspace::Item;
@@ -10,8 +10,11 @@ use terrace::workspace::Item;
 use super::transforms::TransformControls;
 use crate::analysis::Analysis;
 use crate::store::Store;
+use crate::timing::pause;
 
 const PAGE: usize = 60;
+/// A whole page of new rows would be a long task.
+const ROWS_AT_ONCE: usize = 14;
 const SEARCH_FROM: usize = 25;
 
 /// An SVG path in a box of 100 by 20.
@@ -39,6 +42,16 @@ pub fn SeriesList(store: Store, analysis: Analysis) -> impl IntoView {
             .filter(|&place| search.is_empty() || matches(&listing.items[place]))
             .collect::<Vec<_>>()
     });
+    let built = RwSignal::new(ROWS_AT_ONCE);
+    Effect::new(move || {
+        let count = built.get();
+        if count < shown.get().min(matching.read().len()) {
+            spawn_local(async move {
+                pause().await;
+                built.try_set(count + ROWS_AT_ONCE);
+            });
+        }
+    });
     let switch_all = move |is_on: bool| {
         let (listing, matching) = (store.listing.get_untracked(), matching.get_untracked());
         store.edit_data(|data| {
@@ -58,7 +71,7 @@ pub fn SeriesList(store: Store, analysis: Analysis) -> impl IntoView {
             <input type="search" aria-label="Search the series" placeholder="Search" hidden=move || !is_searchable() bind:value=search />
             <TransformControls store listed=matching />
             <ul class="series">
-                <For each=move || Vec::from_iter(matching.get().into_iter().take(shown.get())) key=|&place| place let:place>
+                <For each=move || Vec::from_iter(matching.get().into_iter().take(shown.get().min(built.get()))) key=|&place| place let:place>
                     <Row store analysis place />
                 </For>
             </ul>
