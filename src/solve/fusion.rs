@@ -96,7 +96,7 @@ pub(super) fn trace<T: Copy + Default>(points: Points, report: &mut impl FnMut(F
     }
 }
 
-/// The median over some neighbours, unless hardly any are closing, as on a ramp.
+/// The median over some neighbours, unless none of them are closing, as on a ramp.
 fn typical_meeting<T: Default>(count: usize, segment: impl Fn(usize) -> Segment<T>, now: f64) -> Option<f64> {
     let samples = (0..SAMPLES).map(|k| k * ((count - 1) / SAMPLES) + k % 2);
     let meetings = samples.map(|k| segment(k).meets(&segment(k + 1), now));
