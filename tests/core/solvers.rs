@@ -183,14 +183,12 @@ fn bad_input_is_a_typed_error() {
 
 #[test]
 fn extreme_numbers_give_finite_fits() {
-    let sizes = [0.0, 1e-300, 1e-30, 1.0, 1e30, 1e100];
     for seed in 0..3000 {
         let random = &mut seeded(seed);
-        let mut pick = |most: usize| sizes[random.random_range(0..most)];
         let count = [9, 40][seed as usize % 5 / 4];
-        let y: Vec<f64> = (0..count).map(|i| pick(6) * if i % 3 == 0 { -1.0 } else { 1.0 }).collect();
-        let w: Vec<f64> = (0..count).map(|i| if i == 0 { 1.0 } else { pick(5) }).collect();
-        let lambda = pick(6) * [1.0, 1e208][seed as usize % 2];
+        let y = extreme_values(random, count, 6);
+        let w: Vec<f64> = (0..count).map(|i| if i == 0 { 1.0 } else { extreme_size(random, 5) }).collect();
+        let lambda = extreme_size(random, 6) * [1.0, 1e208][seed as usize % 2];
         for fit in [fused_lasso(&y, Some(&w), lambda), potts(&y, Some(&w), lambda, 1 + seed as usize % 3)] {
             let fit = fit.unwrap().to_vec();
             assert!(fit.len() == count && fit.iter().all(|level| level.is_finite()), "{seed}: {fit:?}");

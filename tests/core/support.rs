@@ -107,6 +107,16 @@ pub fn patchwork(random: &mut Random, patches: usize, longest: usize) -> (Vec<f6
     (y, w)
 }
 
+/// One of the first `most` of some sizes that run from nothing to the largest allowed.
+pub fn extreme_size(random: &mut Random, most: usize) -> f64 {
+    [0.0, 1e-300, 1e-30, 1.0, 1e30, 1e100][random.random_range(0..most)]
+}
+
+/// Every third is negative.
+pub fn extreme_values(random: &mut Random, count: usize, most: usize) -> Vec<f64> {
+    (0..count).map(|i| extreme_size(random, most) * if i % 3 == 0 { -1.0 } else { 1.0 }).collect()
+}
+
 pub fn date(year: i32, month: u32, day: u32) -> f64 {
     midnight(NaiveDate::from_ymd_opt(year, month, day).unwrap())
 }

@@ -97,14 +97,12 @@ fn long_series_of_every_shape_cross_validate_exactly() {
 
 #[test]
 fn extreme_numbers_can_be_tuned() {
-    let sizes = [0.0, 1e-300, 1e-30, 1.0, 1e30, 1e100];
     for seed in 0..300 {
         let random = &mut seeded(seed);
-        let mut pick = |most: usize| sizes[random.random_range(0..most)];
         let count = [2, 9, 40, 400][seed as usize % 4];
-        let y: Vec<f64> =
-            (0..count).map(|i| pick(6 - seed as usize % 3) * if i % 3 == 0 { -1.0 } else { 1.0 }).collect();
-        let w: Vec<f64> = (0..count).map(|i| if i == 0 || seed % 5 < 2 { 1.0 } else { pick(5) }).collect();
+        let y = extreme_values(random, count, 6 - seed as usize % 3);
+        let w: Vec<f64> =
+            (0..count).map(|i| if i == 0 || seed % 5 < 2 { 1.0 } else { extreme_size(random, 5) }).collect();
         for penalty in [Penalty::L1, Penalty::L0] {
             let mut tuner = tuner(&y, Some(&w), penalty);
             for lambda in [tuner.validated_lambda(&mut |_| {}), tuner.lambda_for(3)] {
