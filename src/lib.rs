@@ -31,6 +31,7 @@ pub mod lab;
 pub mod limits;
 #[cfg(all(feature = "js", target_arch = "wasm32"))]
 mod memory;
+mod model;
 mod note;
 mod numbers;
 pub mod series;

@@ -46,7 +46,6 @@ fn main() {
         ("paper", simulated::paper_cells as fn(u64)),
         ("presets", simulated::presets),
         ("alarms", simulated::false_alarms),
-        ("pruning", simulated::pruning),
         ("real", |_| real::run()),
     ];
     parts

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use chrono::NaiveDate;
-use terrace::adaptive::{self, Effort};
+use terrace::adaptive::{self, Structure};
 use terrace::analysis::{Borrow, Estimator, Request, Session};
 use terrace::series::calendar::{DAY, midnight};
 use terrace::solve::{Moments, Penalty};
@@ -54,7 +54,7 @@ pub fn run() {
             runs.chunks(7).map(|runs| [0, 1, 2].map(|k| mean(runs.iter().map(|errors| errors[k])))).collect();
         let cell = |k: usize| {
             let worst = by_target.iter().map(|errors| errors[k] / errors[2]).fold(0.0, f64::max);
-            format!("{:.3} ({worst:.2})", geometric_mean(by_target.iter().map(|errors| errors[k])))
+            format!("{:.4} ({worst:.2})", geometric_mean(by_target.iter().map(|errors| errors[k])))
         };
         println!("| {name} | {} |", [0, 1, 2].map(cell).join(" | "));
     }
@@ -76,7 +76,7 @@ fn errors(all: &[Vec<f64>], target: usize, weekday: usize) -> [f64; 3] {
         request.settings.estimator = Estimator { borrow, penalty: Penalty::L1 };
         session.estimate(&request, &mut |_, _| {}).unwrap()
     });
-    let ours = adaptive::estimate(&paper.scaled.panel, Effort::Pruned, &mut |_| {}).fit.to_vec();
+    let ours = adaptive::fit(&paper.scaled.panel, &Structure::default(), &mut |_| {}).report.fit.to_vec();
     let variance = Moments::of(unseen.iter().copied()).squares / WEEKS as f64;
     [ours, paper.fit.steps.to_vec(), alone.fit.steps.to_vec()]
         .map(|fit| squared_error(&fit, &unseen) / variance)

@@ -1,7 +1,6 @@
-use terrace::adaptive::{self, Adaptive, Effort};
-use terrace::analysis::{Borrow, Estimator, Request, Session};
+use terrace::adaptive::Adaptive;
+use terrace::analysis::{self, Borrow, Estimator, Request, Session};
 use terrace::lab::{Deviations, Draw, Others, PRESETS, Placement, Scenario, Shape};
-use terrace::series::Panel;
 use terrace::solve::Penalty;
 use terrace::transfer::Scale;
 
@@ -10,13 +9,9 @@ use crate::{geometric_mean, in_parallel, mean, squared_error};
 /// The presets before this one are those that the estimator's prototype was measured on.
 const FIRST_OWN_PRESET: usize = 15;
 
-fn fit(draw: &Draw, effort: Effort) -> Adaptive {
+fn fit(draw: &Draw) -> Adaptive {
     let request = Request::new(draw.target.clone(), draw.sources.clone());
-    adaptive::estimate(
-        &Panel::new(&request.target, &request.sources, &request.framing).unwrap(),
-        effort,
-        &mut |_| {},
-    )
+    analysis::adaptive(&request, &mut |_, _| {}).unwrap().fit
 }
 
 fn trials<T: Send>(scenario: &Scenario, seed: u64, count: usize, work: impl Fn(Draw) -> T + Sync) -> Vec<T> {
@@ -36,7 +31,7 @@ struct Summary {
 
 fn summarise(scenario: &Scenario, seed: u64, count: usize) -> Summary {
     let results = trials(scenario, seed, count, |draw| {
-        let (ours, truth) = (fit(&draw, Effort::Pruned), &draw.truth);
+        let (ours, truth) = (fit(&draw), &draw.truth);
         let (mut request, mut session) =
             (Request::new(draw.target.clone(), draw.sources.clone()), Session::default());
         request.settings.scale = Scale::None;
@@ -108,7 +103,7 @@ pub fn paper_cells(seed: u64) {
         }
     }
     let all: Vec<Summary> =
-        cells.iter().zip(seed * 1000..).map(|(cell, seed)| summarise(cell, seed, 50)).collect();
+        cells.iter().zip(seed * 1000..).map(|(cell, seed)| summarise(cell, seed, trial_count(50))).collect();
     let leads = || all.iter().map(|summary| summary.paper / summary.adaptive);
     println!("\nThe paper's {} cells, 50 trials each.", all.len());
     println!(
@@ -129,7 +124,7 @@ pub fn presets(seed: u64) {
     );
     let summary = |preset: &terrace::lab::Preset| {
         let summary @ Summary { adaptive, paper, alone, coverage, .. } =
-            summarise(&preset.scenario(), seed, 200);
+            summarise(&preset.scenario(), seed, trial_count(200));
         let (over_paper, over_alone) = (adaptive / paper, adaptive / alone);
         println!(
             "| {} | {adaptive:.4} | {paper:.4} | {alone:.3} | {over_paper:.2} | {over_alone:.2} | {:.0}% |",
@@ -167,7 +162,7 @@ pub fn false_alarms(seed: u64) {
     ] {
         let rate = |autocorrelation| {
             let alarms = trials(&Scenario { autocorrelation, ..scenario.clone() }, seed, 200, |draw| {
-                f64::from(!fit(&draw, Effort::Pruned).changes.is_empty())
+                f64::from(!fit(&draw).changes.is_empty())
             });
             format!("{:.1}%", 100.0 * mean(alarms))
         };
@@ -175,17 +170,8 @@ pub fn false_alarms(seed: u64) {
     }
 }
 
-pub fn pruning(seed: u64) {
-    let ratios = PRESETS.map(|preset| {
-        let scenario = preset.scenario();
-        let errors = trials(&scenario, seed, 4000 / scenario.bins.max(100), |draw| {
-            [Effort::Pruned, Effort::Exact].map(|effort| squared_error(&fit(&draw, effort).fit, &draw.truth))
-        });
-        mean(errors.iter().map(|pair| pair[0])) / mean(errors.iter().map(|pair| pair[1]))
-    });
-    let (low, high) = (ratios.into_iter().fold(f64::MAX, f64::min), ratios.into_iter().fold(0.0, f64::max));
-    println!(
-        "\nError with pruning over error without: {:.3} as a geometric mean, from {low:.3} to {high:.3}.",
-        geometric_mean(ratios)
-    );
+/// `SHARE` cuts the trials short, for a quick look.
+fn trial_count(full: usize) -> usize {
+    let share = std::env::var("SHARE").ok().and_then(|share| share.parse().ok()).unwrap_or(1.0);
+    (share * full as f64).ceil() as usize
 }

@@ -4,13 +4,10 @@ use std::array::from_fn;
 
 use wide::f64x2;
 
-use super::levels::typical;
-use super::prepared::Source;
-use crate::solve::posterior::Posterior;
+use super::noise::typical;
+use crate::model::priors;
+use crate::solve::posterior::{Noisy, Posterior};
 
-/// In a source's standard deviations, over √n.
-const SMALLEST_DEVIATION: f64 = 5.0;
-const LARGEST_DEVIATION: f64 = 16.0;
 /// A deviation is zero, or one of seven sizes.
 const SIZES: usize = 8;
 
@@ -45,15 +42,17 @@ fn likelihood(miss: f64, variance: f64, sizes: &States, blur: &[f64x2; SIZES / 2
 impl Chain {
     /// The probability, bin by bin, that `source` does not deviate from `level`. `share` is the prior's.
     #[inline(never)]
-    pub fn agreement(&mut self, source: &Source, level: &Posterior, share: f64) -> Vec<f32> {
-        let len = source.means.len();
+    pub fn agreement(&mut self, source: Noisy, level: &Posterior, share: f64) -> Vec<f32> {
+        let len = source.y.len();
         // A longer series shows a smaller deviation.
-        let smallest = (SMALLEST_DEVIATION / (len as f64).sqrt()).min(1.0);
-        let ratio = (LARGEST_DEVIATION / smallest).powf(1.0 / 6.0);
-        let unit = typical(&source.variance, &source.means).sqrt();
+        let smallest = (priors::DEVIATIONS.0 / (len as f64).sqrt()).min(1.0);
+        let ratio = (priors::DEVIATIONS.1 / smallest).powf(1.0 / (SIZES - 2) as f64);
+        let unit = typical(source.variance, source.y).sqrt();
         let size = |k: usize| if k == 0 { 0.0 } else { unit * smallest * ratio.powi(k as i32 - 1) };
         let sizes: States = from_fn(|k| [size(k), -size(k)].into());
-        let blur = from_fn(|k| [2 * k, 2 * k + 1].map(|k| (0.17 * ratio * size(k)).powi(2)).into());
+        let blur = from_fn(|k| {
+            [2 * k, 2 * k + 1].map(|k| (priors::DEVIATION_BLUR * ratio * size(k)).powi(2)).into()
+        });
         let deviating = (1.0 - share) / (2 * (SIZES - 1)) as f64;
         let prior: States = from_fn(|k| if k == 0 { [share, 0.0].into() } else { deviating.into() });
         let switch = 1.0 / len as f64;
@@ -61,7 +60,7 @@ impl Chain {
         self.steps.clear();
         let mut state = prior;
         for i in 0..len {
-            let (miss, variance) = (source.means[i] - level.mean[i], source.variance[i] + level.variance[i]);
+            let (miss, variance) = (source.y[i] - level.mean[i], source.variance[i] + level.variance[i]);
             let likelihood =
                 if miss.is_nan() { [f64x2::ONE; SIZES] } else { likelihood(miss, variance, &sizes, &blur) };
             let scale = 1.0 / dot(&state, &likelihood);

@@ -1,95 +1,89 @@
-//! terrace's own estimator: an average over many accounts of how the target relates to its sources.
+//! terrace's own estimator: the target's trend, cycles, steps and noise, fitted together with its sources.
 //!
-//! *Guides* are guesses at the target's shape, made from the sources. A *candidate* is one way in which
-//! the target may follow one guide, or none. Each is weighed by how well it foresees the target.
+//! Each *hypothesis* is one way in which the target may relate to its sources, or to none, with a
+//! [model](crate::model) of what is left. They are averaged by their evidence. See `docs/adaptive.md`.
 
 mod agreement;
-mod bases;
 mod blend;
-mod candidate;
-mod changes;
 mod consensus;
-mod guide;
-mod levels;
+mod copies;
+mod design;
+mod hypothesis;
+mod listing;
+mod moves;
 mod noise;
-mod prepared;
-mod regression;
-mod rescaled;
+mod origin;
+mod pool;
+mod regressors;
+mod result;
+mod sources;
+mod steps;
+mod target;
+mod telling;
 
 use serde::{Deserialize, Serialize};
 
-use crate::series::Panel;
-use crate::{Note, Numbers};
-pub use changes::ProbableChange;
-use prepared::Prepared;
+use crate::model::Curve;
+use crate::series::{Column, Cycle, Panel};
+pub use result::*;
+pub use sources::Sources;
+use target::Target;
 
-/// How the target relates to its sources.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
-pub enum Relation {
-    /// No source helped.
-    Alone,
-    Equal,
-    NearlyEqual,
-    EqualInPlaces,
-    /// It follows them once they are brought to its units.
-    Rescaled,
-    /// It follows them in part, and also moves on its own.
-    Partly,
-    /// It changes when they do, by amounts of its own.
-    SameDates,
-}
-
-/// Whether to prune. Exact work is quadratic, and is there to measure the pruning against.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Effort {
-    #[default]
-    Pruned,
-    Exact,
-}
-
+/// By default everything is found from the data.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Adaptive {
-    pub fit: Numbers,
-    /// The 95% band.
-    pub lower: Numbers,
-    pub upper: Numbers,
-    /// The fit without its drifts and swings: the levels that the changes are between.
-    pub steps: Numbers,
-    /// For each bin, the probability that a new level starts there.
-    pub change_probability: Numbers,
-    /// Those with a probability of a half or more.
-    pub changes: Vec<ProbableChange>,
-    /// The bins whose values are outliers.
-    pub outliers: Vec<usize>,
-    pub sources: Vec<Borrowed>,
-    /// The relation that carries the most weight.
-    pub relation: Relation,
-    /// The weight of the candidates that use no source.
-    pub alone: f64,
-    /// Whether the fit drifts or swings well away from `steps`.
-    pub wanders: bool,
-    pub notes: Vec<Note>,
+pub struct Structure {
+    /// The only cycles to look for.
+    pub cycles: Option<Vec<Cycle>>,
+    /// Whether the level may slope, bend and wander between its steps.
+    pub may_trend: bool,
+    /// The least step worth listing, in the target's units.
+    pub min_size: f64,
 }
 
-/// What was taken from one source.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Borrowed {
-    /// Its share of the estimate in each bin. Empty where it has none anywhere.
-    pub by_bin: Numbers,
-    /// The mean of that.
-    pub weight: f64,
-    /// Whether it has a tenth of the most used source's weight, and the target alone does not carry the estimate.
-    pub is_kept: bool,
+impl Default for Structure {
+    fn default() -> Self {
+        Self { cycles: None, may_trend: true, min_size: 0.0 }
+    }
 }
 
-/// `progress` hears the share done. Nothing here is random.
-pub fn estimate(panel: &Panel, effort: Effort, progress: &mut dyn FnMut(f64)) -> Adaptive {
-    let prepared = Prepared::new(panel, effort, &mut |done| progress(0.15 * done));
-    let mut guides = consensus::guides(&prepared, &mut |done| progress(0.15 + 0.35 * done));
-    guides.extend(rescaled::guides(&prepared, &mut |done| progress(0.5 + 0.15 * done)));
-    let bases = bases::all(&prepared, &guides);
-    let candidates = bases::candidates(&prepared, &bases, &mut |done| progress(0.65 + 0.25 * done));
-    blend::blend(&prepared, &candidates, &mut |done| progress(0.9 + 0.1 * done))
+/// The fitted model.
+pub struct Fitted {
+    pub report: Adaptive,
+    values: Curve,
+    unit: f64,
+}
+
+/// Of one value of the target, noise included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prediction {
+    pub mean: f64,
+    pub deviation: f64,
+}
+
+impl Fitted {
+    /// What the target would read in `bin`, from its other values and the sources. To predict values that are
+    /// held out, or yet to come, leave their bins empty.
+    pub fn predict(&self, bin: usize) -> Option<Prediction> {
+        let (mean, variance) = (self.values.mean.get(bin)?, self.values.variance.get(bin)?);
+        Some(Prediction { mean: self.unit * mean, deviation: self.unit * variance.sqrt() })
+    }
+}
+
+impl Sources<'_> {
+    /// `target` must be on the sources' bins. `progress` hears the share done. Nothing here is random.
+    pub fn fit(&self, target: &Column, structure: &Structure, progress: &mut dyn FnMut(f64)) -> Fitted {
+        let target = Target::new(self.bins, target, structure);
+        let weighed = hypothesis::weigh(&target, self, &mut |done| progress(0.8 * done));
+        blend::blend(&target, self, weighed, structure, &mut |done| progress(0.8 + 0.2 * done))
+    }
+}
+
+pub fn fit(panel: &Panel, structure: &Structure, progress: &mut dyn FnMut(f64)) -> Fitted {
+    Sources::new(&panel.bins, &panel.sources).fit(&panel.target, structure, progress)
+}
+
+/// The first of `structure`'s cycles that the target's bins are too far apart, or too few, to show.
+pub fn hidden_cycle(panel: &Panel, structure: &Structure) -> Option<Cycle> {
+    let is_hidden = |&cycle: &Cycle| !crate::model::cycles::can_show(cycle, &panel.bins, panel.y());
+    structure.cycles.iter().flatten().copied().find(is_hidden)
 }

@@ -1,17 +1,9 @@
 //! How noisy each bin of a series is.
 
+use crate::model::priors::{self, LEAST_VARIANCE};
+use crate::model::volatility::steady_stretches;
 use crate::series::Aligned;
 use crate::solve::{self, Moments, noise::mean_square_without_jumps};
-
-/// A squared number of standard errors.
-const SIGNIFICANT: f64 = 4.0;
-/// Of a step in the noise's size, in multiples of log n.
-const LOUDNESS_PRICE: f64 = 3.0;
-/// No noise is taken to be smaller than this share of a series' variance.
-pub(super) const LEAST_VARIANCE: f64 = 1e-12;
-const SHORTEST_STRETCH: usize = 10;
-/// The sampling variance of a log noise variance, times the number of values behind it.
-const LOG_VARIANCE: f64 = 4.5;
 
 /// The differences between neighbouring observed values, each standardised by `shape`, with the later one's place.
 fn differences<'a>(values: &'a [f64], shape: &'a [f64]) -> impl Iterator<Item = (usize, f64)> + 'a {
@@ -44,22 +36,15 @@ pub(super) fn factor(values: &[f64], shape: &[f64]) -> (f64, f64) {
 /// A measured ratio of variances, drawn towards 1 as far as chance could explain it.
 pub(super) fn believed((ratio, count): (f64, f64)) -> f64 {
     let log = ratio.max(LEAST_VARIANCE).ln();
-    (log * (1.0 - SIGNIFICANT * LOG_VARIANCE / (count * log * log)).max(0.0)).exp()
+    (log * (1.0 - priors::SIGNIFICANT * priors::LOG_VARIANCE / (count * log * log)).max(0.0)).exp()
 }
 
 /// Each bin's noise variance as a multiple of the usual, from mean squared differences (NaN for none).
 /// It steps only where the evidence is clear.
-fn loudness(squares: &[f64], usual: f64) -> Vec<f64> {
-    // The floor tames ties, and the cap jumps and outliers.
-    let logs: Vec<f64> = squares.iter().map(|square| (square / usual + 0.1).min(60.0).ln()).collect();
-    let count = logs.iter().filter(|log| !log.is_nan()).count();
-    let scatter = solve::noise::variance(logs.iter().copied().step_by(2));
-    let price = LOUDNESS_PRICE * scatter * (count as f64).ln();
-    let fit = solve::potts(&logs, None, price / (2 * logs.len()) as f64, SHORTEST_STRETCH)
-        .ok()
-        .filter(|fit| fit.changes().len() > 0 && scatter > 0.0);
-    let mut loudness = vec![1.0; squares.len()];
-    for (stretch, _) in fit.iter().flat_map(solve::Steps::segments) {
+fn volatility(squares: &[f64], usual: f64) -> Vec<f64> {
+    let stretches = steady_stretches(squares, usual, priors::SOURCE_NOISE_CHANGE);
+    let mut volatility = vec![1.0; squares.len()];
+    for stretch in stretches.iter().filter(|_| stretches.len() > 1).cloned() {
         let mut sizes: Vec<f64> = squares[stretch.clone()]
             .iter()
             .filter(|square| !square.is_nan())
@@ -73,43 +58,20 @@ fn loudness(squares: &[f64], usual: f64) -> Vec<f64> {
         } else {
             (sizes.iter().map(|size| size * size).sum::<f64>() / count / usual).min(1.0)
         };
-        loudness[stretch].fill((own * count + 2.0) / (count + 2.0));
+        volatility[stretch].fill((own * count + 2.0) / (count + 2.0));
     }
-    loudness
+    volatility
 }
 
 /// The noise variance of each of `values`, given that it is proportional to `shape` but for loud stretches.
-pub(super) fn of_bins(values: &[f64], shape: &[f64]) -> Vec<f64> {
+fn of_bins(values: &[f64], shape: &[f64]) -> Vec<f64> {
     let usual = factor(values, shape).0.max(LEAST_VARIANCE);
     let mut squares = vec![f64::NAN; values.len()];
     differences(values, shape).for_each(|(i, step)| squares[i] = step * step);
     let shape: Vec<f64> =
-        shape.iter().zip(loudness(&squares, usual)).map(|(shape, loudness)| shape * loudness).collect();
+        shape.iter().zip(volatility(&squares, usual)).map(|(shape, volatility)| shape * volatility).collect();
     let factor = factor(values, &shape).0.max(LEAST_VARIANCE);
     shape.iter().map(|shape| shape * factor).collect()
-}
-
-/// `shape` with as much of the sources' log `loudness` as the target's own differences bear out.
-/// A short target cannot find a loud stretch by itself.
-pub(super) fn with_shared_loudness(values: &[f64], shape: Vec<f64>, loudness: &[f64]) -> Vec<f64> {
-    if loudness.iter().all(|&log| log == 0.0) {
-        return shape;
-    }
-    let option = |power: f64| {
-        let shape: Vec<f64> =
-            shape.iter().zip(loudness).map(|(shape, log)| shape * (power * log).exp()).collect();
-        let usual = factor(values, &shape).0.max(LEAST_VARIANCE);
-        // Student's t with 5 degrees of freedom, so that jumps count for little.
-        let misfit = |(i, step): (usize, f64)| {
-            0.5 * (usual * shape[i]).ln() + 3.0 * (step * step / (4.0 * usual)).ln_1p()
-        };
-        (differences(values, &shape).map(misfit).sum::<f64>() + f64::from(power > 0.0), shape)
-    };
-    [0.0, 0.5, 1.0]
-        .map(option)
-        .into_iter()
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or(shape.clone(), |(_, shape)| shape)
 }
 
 /// The noise variance of a source's bin `means`, which have been divided by `unit`.
@@ -138,30 +100,38 @@ pub(super) fn of_source(source: &Aligned, means: &[f64], unit: f64) -> Vec<f64> 
     if 2 * sizes.len() < observed || usual < LEAST_VARIANCE {
         return of_bins(means, &shape);
     }
-    let loudness = loudness(&squares, usual);
+    let volatility = volatility(&squares, usual);
     let shape: Vec<f64> =
-        shape.iter().zip(loudness).map(|(shape, loudness)| shape * loudness * usual).collect();
+        shape.iter().zip(volatility).map(|(shape, volatility)| shape * volatility * usual).collect();
     let factor = believed(factor(means, &shape));
     shape.iter().map(|shape| shape * factor).collect()
 }
 
 /// Of the noise in one value of a source, the share that lasts through its bin: the median over the
 /// sources, less what chance could give.
-pub(super) fn lasting<'a>(sources: impl Iterator<Item = &'a Aligned>) -> f64 {
-    let share = |source: &Aligned| {
+pub(super) fn lasting<'a>(sources: impl Iterator<Item = (&'a Aligned, f64)>) -> f64 {
+    let share = |(source, unit): (&Aligned, f64)| {
         let bins = source
             .points_by_bin()
-            .map(|points| Moments::of(points.iter().copied()))
+            .map(|points| Moments::of(points.iter().map(|value| value / unit)))
             .filter(|bin| bin.weight > 1.0);
         let (bins, points, squares) = bins.fold((0.0, 0.0, 0.0), |(bins, points, squares), bin| {
             (bins + 1.0, points + bin.weight, squares + bin.squares)
         });
         let (within, per_bin) = (squares / (points - bins), points / bins);
-        let common = solve::noise::variance(source.means.iter().copied()) - within / per_bin;
+        let common = solve::noise::variance(source.means.iter().map(|mean| mean / unit)) - within / per_bin;
         Some((common / (common + within), bins)).filter(|(share, _)| share.is_finite())
     };
     let mut shares: Vec<(f64, f64)> = sources.filter_map(share).collect();
     shares.sort_by(|a, b| a.0.total_cmp(&b.0));
     let evidence: f64 = shares.iter().map(|(_, bins)| bins).sum();
     shares.get(shares.len() / 2).map_or(0.0, |(share, _)| share - 2.0 / evidence.sqrt())
+}
+
+/// The harmonic mean of `variance` where `y` has values.
+pub(super) fn typical(variance: &[f64], y: &[f64]) -> f64 {
+    let observed = variance.iter().zip(y).filter(|(_, y)| !y.is_nan());
+    let (count, precision) = observed
+        .fold((0.0, 0.0), |(count, precision), (variance, _)| (count + 1.0, precision + 1.0 / variance));
+    if count > 0.0 { count / precision } else { 1.0 }
 }

@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::advice::{Advice, advice};
 use super::{AnalysisError, Progress, Request};
 use crate::Note;
-use crate::adaptive::{self, Adaptive, Effort, Relation};
+use crate::adaptive::{self, Adaptive, Borrowed, Relation};
 use crate::series::Panel;
-use crate::wording::listed;
+use crate::wording::{counted, listed};
 
 /// The map of sources has this many cells at most.
 const MAP_CELLS: usize = 40_000;
@@ -25,14 +24,45 @@ pub struct AdaptiveView {
     pub fit: Adaptive,
     /// How the target relates to its sources, in a sentence.
     pub relation: String,
-    pub advice: Vec<Advice>,
+    /// All that was found besides the steps.
+    pub account: Vec<Note>,
 }
 
-/// The default estimator. It has no settings: only the request's series and framing count.
+impl Request {
+    /// The series on the target's bins, once it is known that the adaptive estimator can fit them as asked.
+    pub(super) fn adaptive_panel(&self) -> Result<Panel, AnalysisError> {
+        let (panel, value) =
+            (Panel::new(&self.target, &self.sources, &self.framing)?, self.structure.min_size);
+        if !(value.is_finite() && value >= 0.0) {
+            return Err(AnalysisError::Setting {
+                name: "minSize",
+                value,
+                range: "finite and not negative".to_owned(),
+            });
+        }
+        adaptive::hidden_cycle(&panel, &self.structure)
+            .map_or(Ok(panel), |cycle| Err(AnalysisError::HiddenCycle(cycle)))
+    }
+}
+
+/// The default estimator. The request's `settings` are the paper's, and do not bear on it.
 pub fn adaptive(request: &Request, progress: Progress) -> Result<AdaptiveEstimate, AnalysisError> {
-    let panel = Panel::new(&request.target, &request.sources, &request.framing)?;
-    let fit = adaptive::estimate(&panel, Effort::Pruned, &mut |done| progress("Weighing the sources", done));
+    let panel = request.adaptive_panel()?;
+    let fit =
+        adaptive::fit(&panel, &request.structure, &mut |done| progress("Weighing the sources", done)).report;
     Ok(AdaptiveEstimate { panel, fit })
+}
+
+impl Borrowed {
+    /// "Orders (2 periods ahead, moving the other way)".
+    fn describe(&self, name: &str) -> String {
+        let side = if self.lead > 0 { "ahead" } else { "behind" };
+        let lead =
+            (self.lead != 0).then(|| format!("{} {side}", counted(self.lead.unsigned_abs(), "period")));
+        let ways: Vec<String> =
+            lead.into_iter().chain(self.is_opposed.then(|| "moving the other way".to_owned())).collect();
+        if ways.is_empty() { name.to_owned() } else { format!("{name} ({})", ways.join(", ")) }
+    }
 }
 
 impl AdaptiveEstimate {
@@ -45,7 +75,10 @@ impl AdaptiveEstimate {
             .filter(|(borrowed, _)| borrowed.is_kept)
             .collect();
         kept.sort_by(|a, b| b.0.weight.total_cmp(&a.0.weight));
-        let names = listed(&kept.iter().map(|(_, source)| &source.series.name).collect::<Vec<_>>(), 3);
+        let names = listed(
+            &kept.iter().map(|(borrowed, source)| borrowed.describe(&source.series.name)).collect::<Vec<_>>(),
+            3,
+        );
         match self.fit.relation {
             _ if self.panel.sources.is_empty() => {
                 "There are no sources, so this is the target alone.".to_owned()
@@ -65,24 +98,21 @@ impl AdaptiveEstimate {
     }
 
     pub fn notes(&self) -> Vec<Note> {
-        let advice =
-            advice(&self.panel, &self.fit).into_iter().map(|advice| Note::new("transform", advice.message));
         self.panel
             .notes()
-            .chain(self.fit.notes.clone())
+            .chain(self.fit.account(&self.panel.bins))
             .chain([Note::new("relation", self.relation())])
-            .chain(advice)
             .collect()
     }
 
     pub fn view(mut self) -> AdaptiveView {
-        let (relation, advice) = (self.relation(), advice(&self.panel, &self.fit));
+        let (relation, account) = (self.relation(), self.fit.account(&self.panel.bins));
         let columns = MAP_CELLS / self.fit.sources.len().clamp(20, 100);
         for source in self.fit.sources.iter_mut().filter(|source| source.by_bin.len() > columns) {
             let edge = |column: usize| (column as u64 * source.by_bin.len() as u64 / columns as u64) as usize;
             let runs = (0..columns).map(|column| &source.by_bin[edge(column)..edge(column + 1)]);
             source.by_bin = runs.map(|run| run.iter().sum::<f64>() / run.len() as f64).collect();
         }
-        AdaptiveView { fit: self.fit, relation, advice }
+        AdaptiveView { fit: self.fit, relation, account }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::session::Scaled;
 use super::{AnalysisError, Borrow, Estimator, Lambda, Progress, Request, Settings, Threshold};
-use crate::adaptive::{self, Effort};
+use crate::adaptive::{Fitted, Sources};
 use crate::series::Panel;
 use crate::solve::{Moments, Penalty};
 
@@ -31,7 +31,7 @@ pub struct HeldOutError {
 
 /// The paper's estimators tune λ and τ afresh in each fold, whatever was set by hand.
 pub fn check(request: &Request, progress: Progress) -> Result<Check, AnalysisError> {
-    let panel = Panel::new(&request.target, &request.sources, &request.framing)?;
+    let panel = request.adaptive_panel()?;
     let (l1, l0, threshold) = (Lambda::CrossValidated, Lambda::CrossValidated, Threshold::Permutation);
     let mut settings = Settings { l1, l0, threshold, overlays: Vec::new(), ..request.settings.clone() };
     settings.check(panel.bins.len(), panel.sources.len())?;
@@ -48,24 +48,29 @@ pub fn check(request: &Request, progress: Progress) -> Result<Check, AnalysisErr
         })
         .collect();
 
+    let (sources, no_sources) = (Sources::new(&panel.bins, &panel.sources), Sources::new(&panel.bins, &[]));
+    let bare = Panel { bins: panel.bins.clone(), target: panel.target.clone(), sources: Vec::new() };
     // The folds share one copy of the sources, which may be large.
-    let mut rest = Arc::new(panel);
-    let panel = Panel { bins: rest.bins.clone(), target: rest.target.clone(), sources: Vec::new() };
+    let mut rest = Arc::new(panel.clone());
     let mut squares = vec![vec![0.0; observed.len()]; 2 + rivals.len()];
     for fold in 0..FOLDS {
         let held = || observed.iter().copied().enumerate().skip(fold).step_by(FOLDS);
         let mut tell = |done: f64| {
             progress("Refitting without each fifth of the target", (fold as f64 + done) / FOLDS as f64)
         };
-        let alone = panel.without(held().map(|(_, bin)| bin));
-        Arc::make_mut(&mut rest).set_target(alone.target.clone());
-        let mut fits = vec![adaptive::estimate(&rest, Effort::Pruned, &mut |done| tell(done / 2.0)).fit];
-        fits.push(adaptive::estimate(&alone, Effort::Pruned, &mut |_| {}).fit);
+        let target = bare.without(held().map(|(_, bin)| bin)).target;
+        let predictions = |fitted: Fitted| {
+            (0..panel.bins.len()).filter_map(|bin| Some(fitted.predict(bin)?.mean)).collect::<Vec<_>>()
+        };
+        let mut fits =
+            vec![predictions(sources.fit(&target, &request.structure, &mut |done| tell(done / 2.0)))];
+        fits.push(predictions(no_sources.fit(&target, &request.structure, &mut |_| {})));
+        Arc::make_mut(&mut rest).set_target(target);
         let mut scaled = Scaled::new(rest.clone(), settings.scale);
         for (done, estimator) in rivals.iter().enumerate() {
             tell(0.5 + 0.5 * done as f64 / rivals.len() as f64);
             settings.estimator = estimator.clone();
-            fits.push(scaled.estimate(&settings, &mut |_, _| {})?.fit.steps.to_vec().into());
+            fits.push(scaled.estimate(&settings, &mut |_, _| {})?.fit.steps.to_vec());
         }
         for (squares, fit) in squares.iter_mut().zip(fits) {
             held().for_each(|(place, bin)| squares[place] = (panel.y()[bin] - fit[bin]).powi(2));

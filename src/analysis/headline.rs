@@ -3,7 +3,9 @@
 use super::{Answer, PanelView};
 use crate::adaptive::Adaptive;
 use crate::solve::Change;
-use crate::wording::{counted, grouped, signed, to_step};
+use crate::wording::{counted, grouped, last_place, signed, to_step};
+
+const NO_CHANGE: &str = "No change of level";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ChangeTable {
@@ -25,39 +27,55 @@ impl Adaptive {
         })
     }
 
-    /// "3 level changes; the largest, +4.1, from October 2008; 5 of 13 sources used."
+    /// "3 level changes; the largest, +4.1, from October 2008 (+12%, its own); 5 of 13 sources used."
     pub fn headline(&self, panel: &PanelView) -> String {
-        let nothing =
-            if self.wanders { "The level wanders, with no clear step" } else { "No change of level" };
-        headline(panel, self.listed(), nothing, self.sources.iter().filter(|source| source.is_kept).count())
+        let largest_move = self.moves.iter().max_by(|a, b| a.size.abs().total_cmp(&b.size.abs()));
+        let nothing = match (&self.bends[..], largest_move, self.course.name()) {
+            ([bend], ..) => format!("No step, but the trend bends at {}", panel.bins.label(bend.index)),
+            (_, Some(found), _) => format!("No step, but {}", found.describe(&panel.bins)),
+            (.., Some(course)) => format!("No step, only {course}"),
+            _ => NO_CHANGE.to_owned(),
+        };
+        let detail = |place: usize| {
+            let step = &self.changes[place];
+            let whose = (!panel.sources.is_empty()).then(|| step.origin.name().to_owned());
+            let details: Vec<String> = step.percent.map(percent).into_iter().chain(whose).collect();
+            if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) }
+        };
+        headline(
+            panel,
+            self.listed(),
+            (&nothing, &detail),
+            self.sources.iter().filter(|source| source.is_kept).count(),
+        )
     }
 }
 
 impl Answer {
     pub fn headline(&self, panel: &PanelView) -> String {
-        headline(panel, self.fit.steps.changes(), "No change of level", self.fit.sources.len())
+        headline(panel, self.fit.steps.changes(), (NO_CHANGE, &|_| String::new()), self.fit.sources.len())
     }
 }
 
+fn percent(value: f64) -> String {
+    format!("{}%", signed(value, last_place(value, 2).min(1.0)))
+}
+
+/// `nothing` is said if there is no change, and `detail` of the largest, given its place.
 fn headline(
     panel: &PanelView,
     changes: impl ExactSizeIterator<Item = Change>,
-    nothing: &str,
+    (nothing, detail): (&str, &dyn Fn(usize) -> String),
     used: usize,
 ) -> String {
     let count = changes.len();
-    let found = changes.max_by(|a, b| size(a).abs().total_cmp(&size(b).abs())).map_or(
-        nothing.to_owned(),
-        |largest| {
-            let (which, from) =
-                (if count == 1 { "," } else { "; the largest," }, panel.bins.label(largest.index));
-            format!(
-                "{}{which} {}, from {from}",
-                counted(count, "level change"),
-                signed(size(&largest), panel.precision)
-            )
-        },
-    );
+    let largest = changes.enumerate().max_by(|a, b| size(&a.1).abs().total_cmp(&size(&b.1).abs()));
+    let found = largest.map_or(nothing.to_owned(), |(place, largest)| {
+        let (which, from) =
+            (if count == 1 { "," } else { "; the largest," }, panel.bins.label(largest.index));
+        let size = signed(size(&largest), panel.precision);
+        format!("{}{which} {size}, from {from}{}", counted(count, "level change"), detail(place))
+    });
     match panel.sources.len() {
         0 => format!("{found}."),
         _ if used == 0 => format!("{found}; no source used."),
@@ -99,10 +117,12 @@ impl ChangeTable {
 
     pub fn of_adaptive(panel: &PanelView, fit: &Adaptive, most: usize) -> Self {
         let what = if fit.changes.is_empty() {
-            "No change has a probability of 50% or more."
+            "No step has a probability of 50% or more."
         } else {
-            "Each change with a probability of 50% or more."
+            "Each step with a probability of 50% or more, net of trend and cycles."
         };
+        let (has_percents, has_sources) =
+            (fit.changes.iter().any(|step| step.percent.is_some()), !panel.sources.is_empty());
         let mut table = Self::new(panel, fit.listed(), most, what, |place| {
             let change = &fit.changes[place];
             let [low, high] = [-change.margin, change.margin]
@@ -113,13 +133,16 @@ impl ChangeTable {
             } else {
                 format!("{:.0}%", 100.0 * change.probability)
             };
-            vec![
-                format!("{low} to {high}"),
-                probability,
-                if earliest == latest { earliest } else { format!("{earliest} to {latest}") },
-            ]
+            let dates = if earliest == latest { earliest } else { format!("{earliest} to {latest}") };
+            let share = has_percents.then(|| change.percent.map_or("–".to_owned(), percent));
+            let whose =
+                has_sources.then(|| ["Its own", "Shared", "Sources only"][change.origin as usize].to_owned());
+            [format!("{low} to {high}"), probability, dates].into_iter().chain(share).chain(whose).collect()
         });
         table.header.extend(["95% interval", "Probability", "Likely dates"]);
+        table
+            .header
+            .extend(has_percents.then_some("Percent").into_iter().chain(has_sources.then_some("Whose")));
         table
     }
 

@@ -3,8 +3,8 @@
 //! A [`Session`] keeps every stage of its last answer, so that a changed setting recomputes only
 //! what depends on it.
 
+mod account;
 mod adaptive_view;
-mod advice;
 mod check;
 mod fitting;
 mod headline;
@@ -19,7 +19,6 @@ mod trace;
 mod views;
 
 pub use adaptive_view::{AdaptiveEstimate, AdaptiveView, adaptive};
-pub use advice::Advice;
 pub use check::{Check, HeldOutError, check};
 pub use fitting::Fit;
 pub use headline::ChangeTable;
@@ -31,7 +30,7 @@ pub use session::{Estimate, Session};
 pub use timeline::Presence;
 pub use trace::Trace;
 
-use crate::series::SeriesError;
+use crate::series::{Cycle, SeriesError};
 use crate::solve::SolveError;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -45,6 +44,8 @@ pub enum AnalysisError {
     Setting { name: &'static str, value: f64, range: String },
     #[error("the check needs at least 10 values of the target, and there are {0}")]
     TooFewToCheck(usize),
+    #[error("cycles: a {} cycle shows only in a dated target that spans two of them, with two values in each", .0.name())]
+    HiddenCycle(Cycle),
     /// Options that do not go together.
     #[error("options: {0}")]
     Conflict(&'static str),

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{AnalysisError, Borrow, Estimator, Lambda, Settings, Threshold};
-use crate::series::{Anchor, Coarsening, Framing, Period, Summary};
+use crate::adaptive::Structure;
+use crate::series::{Anchor, Coarsening, Cycle, Framing, Period, Summary};
 use crate::solve::Penalty;
 use crate::transfer::theory::Guess;
 use crate::transfer::{Pooling, Scale};
@@ -30,6 +31,12 @@ pub struct EstimateOptions {
     pub average: Option<Period>,
     /// Where a weekly or irregular target's stamps lie in their bins. The default is "start".
     pub anchor: Option<Anchor>,
+    /// The only cycles that "adaptive" looks for. The default is "auto": all that the target could show.
+    pub cycles: Option<CyclesOption>,
+    /// With "none", the level of "adaptive" only steps. The default is "auto".
+    pub trend: Option<TrendOption>,
+    /// The least step that "adaptive" lists, in the target's units.
+    pub min_size: Option<f64>,
     /// The default is "selected".
     #[serde(rename = "use")]
     pub borrow: Option<UseOption>,
@@ -114,6 +121,29 @@ pub enum ThresholdOption {
 #[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
 pub enum Permuted {
     Permutation,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = r#"expected "auto", or an array of "daily", "weekly" and "yearly""#)]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
+pub enum CyclesOption {
+    Named(Automatic),
+    Given(Vec<Cycle>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
+pub enum Automatic {
+    Auto,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
+pub enum TrendOption {
+    Auto,
+    None,
 }
 
 /// An option that would have no effect is an error.
@@ -202,10 +232,41 @@ impl EstimateOptions {
         Ok(Framing { from: self.from, to: self.to, coarsening, anchor, trim })
     }
 
+    /// `is_used` says whether the adaptive estimator will be fitted.
+    pub fn structure(&self, is_used: bool) -> Result<Structure, AnalysisError> {
+        let is_given = self.cycles.is_some() || self.trend.is_some() || self.min_size.is_some();
+        refuse(is_given && !is_used, r#"cycles, trend and minSize apply only to method "adaptive""#)?;
+        Ok(Structure {
+            cycles: if let Some(CyclesOption::Given(cycles)) = &self.cycles {
+                Some(cycles.clone())
+            } else {
+                None
+            },
+            may_trend: self.trend != Some(TrendOption::None),
+            min_size: self.min_size.unwrap_or(0.0),
+        })
+    }
+
     pub fn settings(&self) -> Result<Settings, AnalysisError> {
-        let Self { method, seed, from, to, trim, thin, weekday, average, anchor, .. } = *self;
-        let has_paper_options =
-            *self != Self { method, seed, from, to, trim, thin, weekday, average, anchor, ..Self::default() };
+        let Self { method, seed, from, to, trim, thin, weekday, average, anchor, trend, min_size, .. } =
+            *self;
+        let cycles = self.cycles.clone();
+        let has_paper_options = *self
+            != Self {
+                method,
+                seed,
+                from,
+                to,
+                trim,
+                thin,
+                weekday,
+                average,
+                anchor,
+                cycles,
+                trend,
+                min_size,
+                ..Self::default()
+            };
         let method = method.unwrap_or(if has_paper_options { Method::L1 } else { Method::Adaptive });
         let why = r#"use, lambda, threshold, width, quantile, permutations, minLength, pooling and scale apply only to method "l1" or "l0""#;
         refuse(method == Method::Adaptive && has_paper_options, why)?;

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::AnalysisError;
 use crate::Series;
+use crate::adaptive::Structure;
 use crate::series::{Framing, Input};
 use crate::solve::Penalty;
 use crate::transfer::theory::Guess;
@@ -16,6 +17,8 @@ pub struct Request {
     pub sources: Vec<Input>,
     pub framing: Framing,
     pub settings: Settings,
+    /// For the adaptive estimator.
+    pub structure: Structure,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -117,6 +120,7 @@ impl Request {
             sources: sources.into_iter().map(Input::from).collect(),
             framing: Framing::default(),
             settings: Settings::default(),
+            structure: Structure::default(),
         }
     }
 }

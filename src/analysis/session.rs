@@ -120,7 +120,7 @@ impl Session {
     }
 
     fn prepare(&mut self, request: &Request, progress: Progress) -> Result<&mut Scaled, AnalysisError> {
-        let Request { target, sources, framing, settings } = request;
+        let Request { target, sources, framing, settings, .. } = request;
         let panel = self.panel.try_get((target.clone(), sources.clone(), *framing), || {
             self.scaled = None;
             progress("Lining up the series", 0.0);

@@ -7,7 +7,6 @@ use terrace::Numbers;
 use terrace::analysis::{
     AdaptiveView, DeviationView, Outcome, PanelView, ReportUpdate, Request, Settings, Tuning,
 };
-use terrace::series::Transform;
 use terrace::worker::{AdaptiveJob, Cause, Failure, FitJob};
 
 use crate::display::Display;
@@ -39,8 +38,6 @@ pub struct Analysis {
     /// The two workers answer at their own pace, so each result keeps the data that it is about.
     panel_data: Part<Request>,
     adaptive: LastingSignal<Option<(Shared<Request>, Shared<AdaptiveView>)>>,
-    /// Sets the target's transform, where that can be done.
-    pub set_transform: Option<Callback<Transform>>,
     /// The true signal, where it is known.
     pub truth: Signal<Option<Numbers>>,
     /// The stretch of time that every time chart shows, unless it is all of it.
@@ -75,7 +72,6 @@ impl Analysis {
             slow_link: Link::new(),
             panel_data: Part::default(),
             adaptive: LastingSignal::default(),
-            set_transform: None,
             truth: Signal::stored(None),
             settings,
             set_settings,

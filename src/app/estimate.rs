@@ -13,16 +13,11 @@ use crate::takeaway::{Exhibit, exhibit};
 
 #[component]
 pub fn EstimateScreen(store: Store, loader: Loader, add: Callback<Vec<Offered>>) -> impl IntoView {
-    let mut analysis = Analysis::new(
+    let analysis = Analysis::new(
         Signal::derive(move || store.request()),
         Signal::derive(move || store.with(|workspace| workspace.settings.clone())),
         Callback::new(move |settings| store.edit(|workspace| workspace.settings = settings)),
     );
-    let set_transform = move |transform| {
-        let target = store.listing.get_untracked().target().map(|item| item.id);
-        store.edit_data(|data| data.transforms.extend(target.map(|id| (id, transform))));
-    };
-    analysis.set_transform = Some(Callback::new(set_transform));
     exhibit(Exhibit::Estimate(store, analysis));
     let evidence = Deferred::new(move || parts::evidence(analysis));
     let awaits_evidence = move || analysis.is_under_way.get() && evidence.is_awaited();

@@ -5,19 +5,23 @@ use std::ops::Range;
 use super::estimate::{MOST_NAMED, time_axis};
 use super::{Axis, Cell, Ink, Layer, Mark, Plot, Shape, Ticks};
 use crate::Numbers;
-use crate::adaptive::Adaptive;
+use crate::adaptive::{Adaptive, Relation};
 use crate::analysis::{Check, PanelView, Trace};
 use crate::series::Bins;
 
 /// Shades in the map of sources. Neighbouring cells of one shade are drawn as one.
 const SHADES: f64 = 12.0;
+/// A gap between two lines shows from this share of their height.
+const VISIBLE: f64 = 0.1;
+/// With more bins than this, a line that swings fills the space that it swings through.
+const DENSE_FROM: usize = 500;
 
 /// One step for each bin. The edges have one more entry, which ends the last step.
 pub fn by_bin(bins: &Bins, values: &Numbers) -> Trace {
     Trace { x: bins.edges.clone(), y: values.clone() }
 }
 
-/// The band, then the outliers and the estimate.
+/// The band, then the outliers, the estimate and its level.
 /// Until there is a fit they are empty, and only keep their places in the legend.
 pub(super) fn layers(panel: &PanelView, fit: Option<&Adaptive>) -> (Layer, Vec<Layer>) {
     let trace = |values: fn(&Adaptive) -> &Numbers| {
@@ -33,12 +37,56 @@ pub(super) fn layers(panel: &PanelView, fit: Option<&Adaptive>) -> (Layer, Vec<L
     let outliers = (!outliers.is_empty()).then(|| {
         Mark::Scatter(outliers, Shape::Cross).inked(Ink::Text).sized(3.5).named("Outlier").unframed()
     });
-    let wanders = fit.is_some_and(|fit| fit.wanders);
+    let swings = fit.is_some_and(swings);
     let estimate = Mark::Steps(trace(|fit| &fit.fit)).inked(Ink::Accent).named("Adaptive estimate");
-    let estimate = if wanders { estimate.sized(1.0).faded(0.75) } else { estimate.sized(3.0) };
-    let steps = wanders
-        .then(|| Mark::Steps(trace(|fit| &fit.steps)).inked(Ink::Accent).sized(3.0).named("Its levels"));
-    (band, outliers.into_iter().chain(steps).chain([estimate]).collect())
+    let is_dense = panel.bins.len() > DENSE_FROM;
+    let estimate = if swings {
+        estimate.sized(1.0).faded(if is_dense { 0.35 } else { 0.7 })
+    } else {
+        estimate.sized(3.0)
+    };
+    let level = swings
+        .then(|| Mark::Steps(trace(|fit| &fit.levels)).inked(Ink::Text).sized(2.5).named("Trend and steps"));
+    (band, outliers.into_iter().chain([estimate]).chain(level).collect())
+}
+
+/// Whether the estimate strays far enough from its level for each to need a line.
+fn swings(fit: &Adaptive) -> bool {
+    let bounds = fit.fit.bounds();
+    fit.fit
+        .iter()
+        .zip(fit.levels.iter())
+        .any(|(fit, level)| (fit - level).abs() > VISIBLE * (bounds.end - bounds.start))
+}
+
+/// A part of the fit that has a chart of its own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Cycle,
+    Borrowed,
+}
+
+impl Part {
+    pub fn is_in(self, fit: &Adaptive) -> bool {
+        if self == Self::Cycle {
+            !fit.cycles.is_empty()
+        } else {
+            fit.alone <= 0.5 && fit.relation != Relation::SameDates
+        }
+    }
+}
+
+pub fn part(panel: &PanelView, fit: &Adaptive, part: Part, span: Range<f64>) -> Plot {
+    let (values, label) = match part {
+        Part::Cycle => (&fit.parts.cycle, "Added by the cycles"),
+        Part::Borrowed => (&fit.parts.borrowed, "Added by the sources"),
+    };
+    let line = Mark::Line(Trace { x: panel.target.trace.x.clone(), y: values.clone() }).inked(Ink::Accent);
+    Plot {
+        x: time_axis(&panel.bins, span),
+        y: Axis::new(Ticks::Linear, label),
+        layers: vec![Mark::Horizontal(0.0).inked(Ink::Faint), line],
+    }
 }
 
 pub fn change_probabilities(panel: &PanelView, fit: &Adaptive, span: Range<f64>) -> Plot {

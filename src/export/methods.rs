@@ -1,6 +1,6 @@
 //! What was done, in paragraphs fit for a paper.
 
-use crate::analysis::{Lambda, Outcome, PanelView, Request, Threshold};
+use crate::analysis::{AdaptiveView, Lambda, Outcome, PanelView, Request, Threshold};
 use crate::series::Summary;
 use crate::solve::Penalty;
 use crate::sparse::SparseReport;
@@ -34,12 +34,11 @@ pub fn how_files_were_read(files: &[DataFile]) -> Vec<String> {
     files.iter().map(paragraph).collect()
 }
 
-/// `relation` is the adaptive estimator's sentence on its sources.
 pub fn methods(
     request: &Request,
     panel: &PanelView,
     outcome: &Outcome,
-    relation: Option<&str>,
+    adaptive: Option<&AdaptiveView>,
 ) -> Vec<String> {
     let (settings, bins, fit) = (&request.settings, &panel.bins, &outcome.chosen);
     let taken = request.framing.coarsening.map_or("", |coarsening| {
@@ -69,9 +68,10 @@ pub fn methods(
         bins.label(bins.len() - 1),
         names(&Vec::from_iter(0..panel.sources.len())),
     );
-    let answer = match relation.filter(|_| settings.is_adaptive) {
-        Some(relation) => format!(
-            "The levels, the 95% band and the changes come from the adaptive estimator of {PROGRAM}. It averages over segmentations and over ways in which the target may relate to its sources, weighted by their evidence, and has no published proof. {relation}"
+    let answer = match adaptive.filter(|_| settings.is_adaptive) {
+        Some(AdaptiveView { relation, account, .. }) => format!(
+            "The levels, the 95% band and the changes come from the adaptive estimator of {PROGRAM}. It fits steps together with trend, cycles, lasting noise and the sources in one state-space model, averages over its forms by their evidence, and has no published proof. {relation}{}",
+            account.iter().map(|note| format!(" {}", note.message)).collect::<String>()
         ),
         None => format!("The changes come from the L0 fit of the sources below, made with {PROGRAM}."),
     };

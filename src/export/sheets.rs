@@ -37,8 +37,11 @@ impl Sheet {
                 ("adaptive estimate", &fit.fit),
                 ("lower 95%", &fit.lower),
                 ("upper 95%", &fit.upper),
-                ("level", &fit.steps),
+                ("level", &fit.levels),
                 ("probability of a change", &fit.change_probability),
+                ("own trend", &fit.parts.trend),
+                ("cycles", &fit.parts.cycle),
+                ("explained by the sources", &fit.parts.borrowed),
             ];
             sheet = columns
                 .into_iter()
@@ -77,8 +80,16 @@ impl Sheet {
             return sheet.with_column("size over its standard error", answer.strengths.iter().copied());
         }
         sheet.header.extend(
-            ["size, lower 95%", "size, upper 95%", "probability", "earliest date", "latest date"]
-                .map(|name| time_heading(bins, name)),
+            [
+                "size, lower 95%",
+                "size, upper 95%",
+                "probability",
+                "earliest date",
+                "latest date",
+                "percent",
+                "origin",
+            ]
+            .map(|name| time_heading(bins, name)),
         );
         for change in adaptive.iter().flat_map(|fit| &fit.changes) {
             let size = change.after - change.before;
@@ -88,6 +99,8 @@ impl Sheet {
                 change.probability.into(),
                 time_cell(bins, change.earliest),
                 time_cell(bins, change.latest),
+                change.percent.unwrap_or(f64::NAN).into(),
+                change.origin.name().into(),
             ];
             sheet.rows.push(row(change.index, change.before, change.after, more));
         }
@@ -118,6 +131,8 @@ impl Sheet {
         sheet
             .with_column("adaptive weight", fit.sources.iter().map(|source| source.weight))
             .with_column("used by adaptive", fit.sources.iter().map(|source| source.is_kept.into()))
+            .with_column("moves the other way", fit.sources.iter().map(|source| source.is_opposed.into()))
+            .with_column("periods ahead", fit.sources.iter().map(|source| source.lead as f64))
     }
 
     pub fn of_study(results: &Results) -> Self {

@@ -4,9 +4,9 @@ use wasm_bindgen::prelude::*;
 
 use super::arguments::{input, list, options as read_options, property};
 use super::{Floats, Indices, to_js};
-use crate::adaptive::Relation;
+use crate::adaptive::{NoiseChange, Origin, Relation, Shift};
 use crate::analysis::{self, AdaptiveEstimate, EstimateOptions, Request};
-use crate::series::{Column, Panel};
+use crate::series::{Column, Cycle, Panel};
 use crate::{Note, limits};
 
 #[derive(Serialize, Tsify)]
@@ -19,7 +19,7 @@ struct Estimate {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Float64Array")]
     times: Option<Floats>,
-    /// The fit without its drifts and swings, from "adaptive": the levels that the changes are between.
+    /// The fit without its cycles and passing swings, from "adaptive": the trend, with every step and bend.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Float64Array")]
     levels: Option<Floats>,
@@ -44,10 +44,68 @@ struct Estimate {
     #[tsify(type = "Float64Array")]
     target: Floats,
     changes: Vec<Change>,
+    /// Changes of slope, from "adaptive".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bends: Option<Vec<Bend>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    noise_changes: Option<Vec<DeviationChange>>,
+    /// Large moves that are too gradual or too brief to be steps, from "adaptive".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<Move>>,
+    /// The cycles that "adaptive" found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cycles: Option<Vec<Cycle>>,
+    /// They add up to `fit`, from "adaptive".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parts: Option<Parts>,
     sources: Vec<Source>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lambda: Option<f64>,
     notes: Vec<Note>,
+}
+
+#[derive(Serialize, Tsify)]
+struct Parts {
+    /// The target's own course, with its own steps.
+    #[tsify(type = "Float64Array")]
+    trend: Floats,
+    #[tsify(type = "Float64Array")]
+    cycle: Floats,
+    /// What the sources explain beyond cycles, their steps included.
+    #[tsify(type = "Float64Array")]
+    borrowed: Floats,
+}
+
+/// `before` and `after` are slopes, per bin.
+#[derive(Serialize, Tsify)]
+struct Bend {
+    index: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<f64>,
+    before: f64,
+    after: f64,
+    probability: f64,
+    earliest: usize,
+    latest: usize,
+}
+
+/// `before` and `after` are the noise's standard deviations.
+#[derive(Serialize, Tsify)]
+struct DeviationChange {
+    index: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<f64>,
+    before: f64,
+    after: f64,
+}
+
+#[derive(Serialize, Tsify)]
+struct Move {
+    /// Its first and last bins.
+    first: usize,
+    last: usize,
+    /// How far it went at most.
+    size: f64,
 }
 
 #[derive(Default, Serialize, Tsify)]
@@ -58,7 +116,7 @@ struct Change {
     time: Option<f64>,
     before: f64,
     after: f64,
-    /// Of a change within 2 bins. This and the rest are from "adaptive".
+    /// Of a step from `earliest` to `latest`. This and the rest are from "adaptive".
     #[serde(skip_serializing_if = "Option::is_none")]
     probability: Option<f64>,
     /// The range of bins at which the new level likely starts.
@@ -69,6 +127,11 @@ struct Change {
     /// The 95% interval of `after - before` reaches this far either way.
     #[serde(skip_serializing_if = "Option::is_none")]
     margin: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
+    /// The size as a percent of `before`, in a series that is never negative.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    percent: Option<f64>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -87,6 +150,13 @@ struct Source {
     /// Its share of the estimate, from "adaptive".
     #[serde(skip_serializing_if = "Option::is_none")]
     weight: Option<f64>,
+    /// −1 if it moves against the target. From "adaptive", for a source with any weight.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "1 | -1")]
+    sign: Option<i32>,
+    /// By how many bins it moves before the target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lead: Option<i32>,
 }
 
 /// Fits the target's levels, borrowing from the sources.
@@ -96,7 +166,7 @@ pub fn estimate(
     #[wasm_bindgen(unchecked_param_type = "readonly Input[]")] sources: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "EstimateOptions")] options: &JsValue,
 ) -> Result<JsValue, JsError> {
-    let request = request(target, sources, options)?;
+    let request = request(target, sources, options, false)?;
     match request.settings.is_adaptive {
         true => to_js(&Estimate::from(analysis::adaptive(&request, &mut |_, _| {})?)),
         false => to_js(&Estimate::from(analysis::estimate(&request)?)),
@@ -109,23 +179,30 @@ pub fn check(
     #[wasm_bindgen(unchecked_param_type = "Input")] target: &JsValue,
     #[wasm_bindgen(unchecked_param_type = "readonly Input[]")] sources: &JsValue,
     #[wasm_bindgen(
-        unchecked_optional_param_type = "Omit<EstimateOptions, 'method' | 'use' | 'lambda' | 'threshold'>"
+        unchecked_optional_param_type = "Omit<EstimateOptions, 'method' | 'use' | 'lambda' | 'threshold' | 'minSize'>"
     )]
     options: &JsValue,
 ) -> Result<JsValue, JsError> {
-    if let Some(name) =
-        ["method", "use", "lambda", "threshold"].into_iter().find(|name| property(options, name).is_some())
+    if let Some(name) = ["method", "use", "lambda", "threshold", "minSize"]
+        .into_iter()
+        .find(|name| property(options, name).is_some())
     {
         return Err(JsError::new(&format!(
-            "options.{name} does not apply: the check fits and tunes every estimator"
+            "options.{name} does not apply: the check fits and tunes every estimator, and lists no steps"
         )));
     }
-    to_js(&analysis::check(&request(target, sources, options)?, &mut |_, _| {})?.rows)
+    to_js(&analysis::check(&request(target, sources, options, true)?, &mut |_, _| {})?.rows)
 }
 
-fn request(target: &JsValue, sources: &JsValue, options: &JsValue) -> Result<Request, JsError> {
+fn request(
+    target: &JsValue,
+    sources: &JsValue,
+    options: &JsValue,
+    is_check: bool,
+) -> Result<Request, JsError> {
     let options: EstimateOptions = read_options(options, &[])?;
     let (framing, settings) = (options.framing()?, options.settings()?);
+    let structure = options.structure(is_check || settings.is_adaptive)?;
     let target = input(target, "target", "target")?;
     let sources = list(sources, "sources")?;
     limits::SOURCES.check(sources.length().into())?;
@@ -137,7 +214,7 @@ fn request(target: &JsValue, sources: &JsValue, options: &JsValue) -> Result<Req
         Ok(source)
     };
     let sources = sources.iter().enumerate().map(read_source).collect::<Result<_, JsError>>()?;
-    Ok(Request { target, sources, framing, settings })
+    Ok(Request { target, sources, framing, settings, structure })
 }
 
 impl Estimate {
@@ -151,6 +228,8 @@ impl Estimate {
             statistic: None,
             threshold: None,
             weight: None,
+            sign: None,
+            lead: None,
         };
         Self {
             fit: fit.into(),
@@ -161,6 +240,11 @@ impl Estimate {
             change_probability: None,
             outliers: None,
             relation: None,
+            bends: None,
+            noise_changes: None,
+            moves: None,
+            cycles: None,
+            parts: None,
             target: panel.y().into(),
             changes: changes
                 .map(|change| Change { time: times.map(|times| times[change.index]), ..change })
@@ -203,15 +287,50 @@ impl From<AdaptiveEstimate> for Estimate {
             earliest: Some(change.earliest),
             latest: Some(change.latest),
             margin: Some(change.margin),
+            origin: Some(change.origin),
+            percent: change.percent,
         });
         let mut result = Self::new(&estimate.panel, &fit.fit, changes, estimate.notes());
         for (source, borrowed) in result.sources.iter_mut().zip(&fit.sources) {
             (source.kept, source.weight) = (borrowed.is_kept, Some(borrowed.weight));
+            if borrowed.weight > 0.0 {
+                (source.sign, source.lead) =
+                    (Some(if borrowed.is_opposed { -1 } else { 1 }), Some(borrowed.lead as i32));
+            }
         }
         let [levels, lower, upper, change_probability] =
-            [&fit.steps, &fit.lower, &fit.upper, &fit.change_probability]
+            [&fit.levels, &fit.lower, &fit.upper, &fit.change_probability]
                 .map(|values| Some(Floats::from(&**values)));
+        let bins = &estimate.panel.bins;
+        let time = |index: usize| bins.cadence.map(|_| bins.stamps[index]);
+        let bend = |&Shift { index, before, after, probability, earliest, latest, .. }: &Shift| Bend {
+            index,
+            time: time(index),
+            before,
+            after,
+            probability,
+            earliest,
+            latest,
+        };
+        let noise_change = |&NoiseChange { index, before, after }: &NoiseChange| DeviationChange {
+            index,
+            time: time(index),
+            before,
+            after,
+        };
+        let [trend, cycle, borrowed] =
+            [&fit.parts.trend, &fit.parts.cycle, &fit.parts.borrowed].map(|values| Floats::from(&**values));
         Self {
+            bends: Some(fit.bends.iter().map(bend).collect()),
+            noise_changes: Some(fit.noise_changes.iter().map(noise_change).collect()),
+            moves: Some(
+                fit.moves
+                    .iter()
+                    .map(|found| Move { first: found.first, last: found.last, size: found.size })
+                    .collect(),
+            ),
+            cycles: Some(fit.cycles.clone()),
+            parts: Some(Parts { trend, cycle, borrowed }),
             levels,
             lower,
             upper,

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::calendar::{DAY, day_start, month_index, month_start};
+use super::calendar::{DAY, day_start, month_index, month_start, weekday};
 use super::{Anchor, Cadence, SeriesError};
 use crate::Numbers;
 use crate::limits::BINS;
@@ -134,6 +134,11 @@ impl Bins {
     /// The bin that holds `time`, or the nearest.
     pub fn nearest(&self, time: f64) -> usize {
         self.edges[1..self.len()].partition_point(|&edge| edge <= time)
+    }
+
+    /// Whether a complete series would have a value there.
+    pub fn is_due(&self, bin: usize) -> bool {
+        self.cadence != Some(Cadence::Weekdays) || weekday(self.stamps[bin]) < 5
     }
 
     /// A bin as people name it: "Q3 2008", or "point 8", counting from 1.

@@ -1,10 +1,10 @@
-//! Removing a weekly or yearly cycle while leaving level shifts where they are.
+//! Removing a daily, weekly or yearly cycle while leaving level shifts where they are.
 //!
 //! The cycle is estimated from the values less their moving average over one cycle.
 
 use std::f64::consts::TAU;
 
-use super::calendar::{DAY, HOUR, MONTH, WEEK, month_index};
+use super::calendar::{DAY, HOUR, MONTH, month_index};
 use super::{Cadence, Cycle};
 use crate::solve::noise::mean_square_without_jumps;
 
@@ -21,7 +21,7 @@ pub(super) fn removed(cycle: Cycle, times: &[f64], values: &[f64], cadence: Cade
         (Cycle::Yearly, Cadence::Months(_)) => f64::from(month_index(time)) * MONTH,
         _ => time,
     };
-    let length = if cycle == Cycle::Yearly { 12.0 * MONTH } else { WEEK };
+    let length = cycle.length();
     let points = || times.iter().zip(values).map(|(&time, &value)| (place(time), value));
     let mut observed = Vec::with_capacity(times.len());
     observed.extend(points().filter(|(_, value)| !value.is_nan()));
@@ -32,6 +32,7 @@ pub(super) fn removed(cycle: Cycle, times: &[f64], values: &[f64], cadence: Cade
     let seasonal: Box<dyn Fn(f64) -> f64> = match (cycle, cadence) {
         (Cycle::Yearly, Cadence::Months(_)) => Box::new(by_slot(detrended, MONTH, 12)),
         (Cycle::Yearly, _) => Box::new(by_harmonics(detrended.collect(), length)),
+        (Cycle::Daily, _) => Box::new(by_slot(detrended, HOUR, 24)),
         (Cycle::Weekly, _) if cadence.step() < DAY => Box::new(by_slot(detrended, HOUR, 168)),
         (Cycle::Weekly, _) => Box::new(by_slot(detrended, DAY, 7)),
     };

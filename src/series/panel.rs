@@ -1,7 +1,6 @@
 use std::ops::Range;
 
-use super::calendar::weekday;
-use super::{Aligned, Bins, Cadence, Framing, Input, Series, SeriesError, Transform, observed_range};
+use super::{Aligned, Bins, Framing, Input, Series, SeriesError, Transform, observed_range};
 use crate::wording::{counted, listed};
 use crate::{Note, limits};
 
@@ -86,9 +85,8 @@ impl Column {
         if transform.sum {
             aligned.add_up();
         }
-        let is_due = |bin: usize| bins.cadence != Some(Cadence::Weekdays) || weekday(bins.stamps[bin]) < 5;
         let gaps: Vec<usize> =
-            (0..bins.len()).filter(|&bin| aligned.counts[bin] == 0.0 && is_due(bin)).collect();
+            (0..bins.len()).filter(|&bin| aligned.counts[bin] == 0.0 && bins.is_due(bin)).collect();
         if let Some(&first) = gaps.first() {
             let which = if gaps.len() == 1 { "at" } else { "the first at" };
             let message = format!(

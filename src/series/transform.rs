@@ -3,7 +3,7 @@
 use chrono::Months;
 use serde::{Deserialize, Serialize};
 
-use super::calendar::{DAY, WEEK, civil, month_index, month_start};
+use super::calendar::{DAY, HOUR, MONTH, WEEK, civil, month_index, month_start};
 use super::{Cadence, Series, SeriesError, cycle};
 use crate::limits::MAGNITUDE;
 use crate::wording::counted;
@@ -27,6 +27,7 @@ pub struct Transform {
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "js-api", derive(tsify::Tsify))]
 pub enum Cycle {
+    Daily,
     Weekly,
     Yearly,
 }
@@ -56,8 +57,16 @@ impl From<Series> for Input {
 }
 
 impl Cycle {
+    pub const ALL: [Self; 3] = [Self::Daily, Self::Weekly, Self::Yearly];
+
+    /// In milliseconds.
+    pub fn length(self) -> f64 {
+        [DAY, WEEK, 12.0 * MONTH][self as usize]
+    }
+
     pub fn name(self) -> &'static str {
         match self {
+            Self::Daily => "daily",
             Self::Weekly => "weekly",
             Self::Yearly => "yearly",
         }
@@ -65,7 +74,7 @@ impl Cycle {
 
     /// Whether values at `cadence` come often enough to show it.
     pub fn suits(self, cadence: Option<Cadence>) -> bool {
-        let longest = if self == Self::Weekly { DAY } else { Cadence::Months(6).step() };
+        let longest = [HOUR, DAY, 6.0 * MONTH][self as usize];
         cadence.is_some_and(|cadence| cadence.step() <= longest)
     }
 }

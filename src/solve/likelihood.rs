@@ -36,15 +36,15 @@ impl Score {
         self.logged + self.product.ln()
     }
 
-    /// By how much the noise variance should have been multiplied.
-    pub fn noise_factor(&self) -> f64 {
-        (self.squares + PRIOR_VALUES) / (self.count + PRIOR_VALUES)
+    /// By how much the noise variance should have been multiplied, with `more` added to the squared errors.
+    pub fn noise_factor(&self, more: f64) -> f64 {
+        (self.squares + more + PRIOR_VALUES) / (self.count + PRIOR_VALUES)
     }
 
     /// The log likelihood, as it would be with that factor applied.
-    pub fn evidence(&self) -> f64 {
+    pub fn evidence(&self, more: f64) -> f64 {
         self.log_likelihood()
-            + (self.squares - self.count - (self.count + PRIOR_VALUES) * self.noise_factor().ln()) / 2.0
+            + (self.squares - self.count - (self.count + PRIOR_VALUES) * self.noise_factor(more).ln()) / 2.0
     }
 }
 
@@ -53,12 +53,6 @@ impl Score {
 pub(super) fn outlier_density(error: f64, variance: f64, share: f64) -> f64 {
     let width = OUTLIER_WIDTH * variance.sqrt();
     share * width / (PI * (width * width + error * error)) + 1e-150
-}
-
-/// The probability that a value which misses by `error` is an outlier.
-pub fn outlier_probability(error: f64, variance: f64, share: f64) -> f64 {
-    let odd = outlier_density(error, variance, share);
-    odd / (odd + NORMAL_PEAK / variance.sqrt() * exp_of_negative(-error * error / (2.0 * variance)))
 }
 
 /// `exp(x)` for `x ≤ 0`, to 1e-9 and floored near 1e-200. It has no branch, so loops over it vectorise.

@@ -3,11 +3,10 @@
 //! With `n` values, missing ones included, both fits minimise
 //! `(1/(2n)) Σ w_i (y_i − θ_i)² + λ · penalty(θ)`, the scaling of Wang and Yu.
 
-mod drift;
 mod earliest;
 mod fusion;
 mod fusion_cv;
-pub mod likelihood;
+mod likelihood;
 mod moments;
 pub mod noise;
 mod observed;
@@ -20,7 +19,6 @@ mod tuner;
 
 use serde::{Deserialize, Serialize};
 
-pub use drift::DriftModel;
 pub use moments::Moments;
 use observed::Checked;
 pub use observed::Observed;

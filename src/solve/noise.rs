@@ -1,5 +1,7 @@
 //! How noisy a series is, told from its first differences so that its level plays no part.
 
+use super::{larger, smaller};
+
 /// The median of `|N(0, 1)|`.
 const NORMAL_MEDIAN: f64 = 0.674_489_750_196_081_7;
 /// The variance of `N(0, 1)` within three standard deviations.
@@ -15,12 +17,28 @@ pub fn variance(values: impl Iterator<Item = f64>) -> f64 {
     mean_square_without_jumps(&mut steps.collect::<Vec<_>>()) / 2.0
 }
 
+/// The lower median, or 0 of nothing. Reorders the values.
+pub fn median(values: &mut [f64]) -> f64 {
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by(last / 2, f64::total_cmp).1
+}
+
+/// For each value, the median of the five around it. A gap stays a gap, and under five values stay as they are.
+pub fn running_median(values: &[f64]) -> Vec<f64> {
+    let observed: Vec<usize> = (0..values.len()).filter(|&i| !values[i].is_nan()).collect();
+    let mut medians = values.to_vec();
+    for (place, &i) in observed.iter().enumerate().filter(|_| observed.len() >= 5) {
+        let first = place.saturating_sub(2).min(observed.len() - 5);
+        let [a, b, c, d, e] = [0, 1, 2, 3, 4].map(|offset| values[observed[first + offset]]);
+        let (low, high) = (larger(smaller(a, b), smaller(c, d)), smaller(larger(a, b), larger(c, d)));
+        medians[i] = larger(smaller(low, high), smaller(larger(low, high), e));
+    }
+    medians
+}
+
 /// The variance of centred noise from its absolute values, a few of which may be jumps. Reorders them.
 pub fn mean_square_without_jumps(sizes: &mut [f64]) -> f64 {
-    if sizes.is_empty() {
-        return 0.0;
-    }
-    let mut spread = *sizes.select_nth_unstable_by((sizes.len() - 1) / 2, f64::total_cmp).1 / NORMAL_MEDIAN;
+    let mut spread = median(sizes) / NORMAL_MEDIAN;
     if spread == 0.0 {
         // Small counts and rounded readings tie more often than not.
         let moves = sizes.iter().filter(|&&size| size > 0.0).count();

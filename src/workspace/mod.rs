@@ -162,7 +162,13 @@ impl Workspace {
     /// `listing` must be of this workspace's data.
     pub fn request(&self, listing: &Listing) -> Option<Request> {
         let (target, sources) = (listing.target()?.input(), listing.sources().map(Item::input).collect());
-        Some(Request { target, sources, framing: self.framing, settings: self.settings.clone() })
+        Some(Request {
+            target,
+            sources,
+            framing: self.framing,
+            settings: self.settings.clone(),
+            structure: Default::default(),
+        })
     }
 }
 

@@ -3,27 +3,18 @@ use terrace::Series;
 use terrace::adaptive::{Adaptive, Relation};
 use terrace::analysis::{self, Request};
 use terrace::lab::{Draw, PRESETS, Scenario, Shape};
-use terrace::series::{Cycle, Growth};
 use terrace::workspace::{Example, Listing};
 
 use crate::support::*;
 
 const GAP: f64 = f64::NAN;
 
-fn estimate(target: &Series, sources: &[Series]) -> analysis::AdaptiveEstimate {
-    analysis::adaptive(&Request::new(target.clone(), sources.to_vec()), &mut |_, _| {}).unwrap()
-}
-
 fn fit(draw: &Draw) -> Adaptive {
-    estimate(&draw.target, &draw.sources).fit
+    adaptive(&draw.target, &draw.sources)
 }
 
 fn alone(y: &[f64]) -> Adaptive {
-    estimate(&Series::undated("y", y.to_vec()), &[]).fit
-}
-
-fn dates(fit: &Adaptive) -> Vec<usize> {
-    fit.changes.iter().map(|change| change.index).collect()
+    adaptive(&Series::undated("y", y.to_vec()), &[])
 }
 
 fn preset(name: &str) -> Scenario {
@@ -48,14 +39,14 @@ fn one_clear_change_is_found_in_any_units() {
     }
     let mut with_gap = ONE_STEP;
     with_gap[2] = GAP;
-    assert_eq!(dates(&alone(&with_gap)), [7]);
+    assert_eq!(change_dates(&alone(&with_gap)), [7]);
 }
 
 #[test]
 fn no_change_is_an_answer() {
     assert_eq!(*alone(&[3.0; 20]).fit, [3.0; 20]);
     for y in [&[3.0; 20][..], &ONE_STEP[..7], &[2.0], &[1.0, 2.0], &[1.0, 2.0, 4.0]] {
-        assert_eq!(dates(&alone(y)), [0; 0], "{y:?}");
+        assert_eq!(change_dates(&alone(y)), [0; 0], "{y:?}");
     }
 }
 
@@ -66,8 +57,8 @@ fn noiseless_steps_are_given_back() {
             .map(|i| [3.0, 4.0, 2.5][ends.partition_point(|&end| end <= i) % 3])
             .collect();
         let dense = Series::undated("x", y.iter().flat_map(|&y| [y; 3]).collect::<Vec<_>>());
-        for fit in [alone(&y), estimate(&Series::undated("y", y.clone()), &[dense]).fit] {
-            assert_eq!(dates(&fit), ends[..ends.len() - 1]);
+        for fit in [alone(&y), adaptive(&Series::undated("y", y.clone()), &[dense])] {
+            assert_eq!(change_dates(&fit), ends[..ends.len() - 1]);
             assert_close(&fit.fit, &y, 1e-4, ends);
         }
     }
@@ -78,7 +69,7 @@ fn a_spike_is_an_outlier_and_no_change() {
     for place in [0, 9, 19] {
         let y: Vec<f64> = (0..20).map(|i| if i == place { 50.0 } else { [0.1, -0.1][i % 2] }).collect();
         let fit = alone(&y);
-        assert_eq!((dates(&fit), &fit.outliers[..]), (vec![], &[place][..]));
+        assert_eq!((change_dates(&fit), &fit.outliers[..]), (vec![], &[place][..]));
         assert_close(&fit.fit, &[0.0; 20], 0.1, place);
     }
 }
@@ -144,7 +135,7 @@ fn the_units_change_nothing() {
             1e-7,
             preset.name,
         );
-        assert_eq!(dates(&converted), dates(&plain));
+        assert_eq!(change_dates(&converted), change_dates(&plain));
     }
 }
 
@@ -243,7 +234,7 @@ fn the_check_tells_help_from_none() {
         analysis::check(&Request::new(draw.target, draw.sources), &mut |_, _| {}).unwrap().verdict()
     };
     assert!(verdict("Sources all match").starts_with("Yes"));
-    assert!(verdict("Each unrelated").starts_with("It is too close"));
+    assert!(verdict("Each unrelated").starts_with("It is too close"), "{}", verdict("Each unrelated"));
 }
 
 #[test]
@@ -254,29 +245,6 @@ fn a_held_out_value_reaches_no_estimator() {
         draw.target.values.iter().enumerate().map(|(i, &y)| if i == 50 { 1e4 } else { y }).collect();
     let check = analysis::check(&Request::new(draw.target, draw.sources), &mut |_, _| {}).unwrap();
     assert!(check.rows.iter().all(|row| row.error > 0.99 * 1e8 / 100.0), "{check:?}");
-}
-
-#[test]
-fn a_trend_or_a_cycle_gets_its_transform() {
-    let advised = |seed: u64, signal: fn(f64) -> f64| {
-        let random = &mut seeded(seed);
-        let y: Vec<f64> = (0..96).map(|month| signal(f64::from(month)) + normal(random)).collect();
-        estimate(&by_month("y", 1, &y), &[])
-            .view()
-            .advice
-            .iter()
-            .map(|advice| (advice.transform.cycle, advice.transform.change))
-            .collect::<Vec<_>>()
-    };
-    for seed in 0..10 {
-        assert_eq!(advised(seed, |month| 0.3 * month), [(None, Some(Growth::Difference))], "{seed}");
-        assert_eq!(
-            advised(seed, |month| 3.0 * (month * std::f64::consts::FRAC_PI_6).sin()),
-            [(Some(Cycle::Yearly), None)],
-            "{seed}"
-        );
-        assert_eq!(advised(seed, |month| if month < 40.0 { 0.0 } else { 4.0 }), [], "{seed}");
-    }
 }
 
 #[test]
@@ -291,10 +259,10 @@ fn a_changes_size_is_that_of_the_level_and_not_of_a_swing_beside_it() {
                 (0..200 * per_bin).map(|i| signal[i / per_bin] + 0.5 * normal(random)).collect::<Vec<_>>(),
             )
         };
-        let fit = estimate(&observe(1), &[observe(7), observe(7)]).fit;
+        let fit = adaptive(&observe(1), &[observe(7), observe(7)]);
         let change =
             fit.changes.iter().find(|change| (change.earliest..=change.latest).contains(&120)).unwrap();
-        assert!(fit.wanders && (change.after - change.before + 4.0).abs() < 1.0, "{seed}: {change:?}");
+        assert!((change.after - change.before + 4.0).abs() < 1.0, "{seed}: {change:?}");
     }
 }
 
@@ -329,7 +297,7 @@ fn the_levels_of_a_series_that_swings_lie_among_its_values() {
     let request = workspace.request(&Listing::new(&workspace.data)).unwrap();
     let fit = analysis::adaptive(&request, &mut |_, _| {}).unwrap().fit;
     let [change] = &fit.changes[..] else { panic!("{:?}", fit.changes) };
-    assert!(fit.wanders && (11.5..12.6).contains(&change.after), "{change:?}");
+    assert!((11.5..12.6).contains(&change.after), "{change:?}");
     assert!(change.margin < change.after - change.before, "{change:?}");
 }
 

@@ -7,6 +7,7 @@ mod keeping;
 mod lab;
 mod posterior;
 mod published;
+mod real_series;
 mod session;
 mod solvers;
 mod sparse;

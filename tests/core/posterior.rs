@@ -1,6 +1,5 @@
 use std::f64::consts::TAU;
 
-use terrace::solve::DriftModel;
 use terrace::solve::posterior::{ChangePrior, Noisy, StepModel};
 
 use crate::support::*;
@@ -68,7 +67,6 @@ fn the_posterior_is_the_sum_over_every_segmentation() {
             }
         }
         let model = StepModel {
-            rho: 0.0,
             outliers: 0.0,
             spread: SPREAD,
             at_zero,
@@ -90,7 +88,6 @@ fn pruning_and_replaying_stay_close_to_exact_on_a_long_series() {
         .collect();
     let data = Noisy { y: &y, variance: &vec![1.0; y.len()] };
     let exact = StepModel {
-        rho: 0.0,
         outliers: 0.01,
         spread: 1.0,
         at_zero: 0.3,
@@ -101,20 +98,4 @@ fn pruning_and_replaying_stay_close_to_exact_on_a_long_series() {
         [exact, StepModel { resolution: Some(8), ..exact }].map(|model| model.posterior(data));
     assert!(mean_squared_error(&exact.mean, &pruned.mean) < 1e-4);
     assert_close(&[pruned.change.iter().sum()], &[exact.change.iter().sum()], 0.05, "expected changes");
-}
-
-#[test]
-fn the_drifting_level_solves_its_normal_equations() {
-    let random = &mut seeded(2);
-    let y: Vec<f64> = (0..50).map(|_| normal(random)).collect();
-    let level = DriftModel { step: 0.2, spread: 3.0, outliers: 0.0 }
-        .posterior(Noisy { y: &y, variance: &[1.0; 50] })
-        .mean;
-    let gradient = |i: usize| {
-        let neighbours = [i.checked_sub(1), Some(i + 1).filter(|&next| next < 50)].into_iter().flatten();
-        (level[i] - y[i]) * 1.1
-            + neighbours.map(|other| (level[i] - level[other]) / 0.2).sum::<f64>()
-            + if i == 0 { level[0] / 3.0 } else { 0.0 }
-    };
-    assert_close(&(0..50).map(gradient).collect::<Vec<_>>(), &[0.0; 50], 1e-9, "gradient");
 }

@@ -4,6 +4,7 @@ use chrono::NaiveDate;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rand_distr::StandardNormal;
 use serde_json::Value;
+use terrace::adaptive::Adaptive;
 use terrace::analysis::{self, Borrow, Estimate, Estimator, Request, Settings};
 use terrace::series::calendar::{DAY, midnight, month_start};
 use terrace::series::{Framing, Panel, SeriesError};
@@ -146,4 +147,12 @@ pub fn run(target: &Series, sources: &[Series], settings: Settings) -> Estimate 
 
 pub fn line_up(target: &Series, sources: &[Series], framing: &Framing) -> Result<Panel, SeriesError> {
     Panel::new(&target.clone().into(), &sources.iter().cloned().map(Into::into).collect::<Vec<_>>(), framing)
+}
+
+pub fn adaptive(target: &Series, sources: &[Series]) -> Adaptive {
+    analysis::adaptive(&Request::new(target.clone(), sources.to_vec()), &mut |_, _| {}).unwrap().fit
+}
+
+pub fn change_dates(fit: &Adaptive) -> Vec<usize> {
+    fit.changes.iter().map(|change| change.index).collect()
 }

@@ -61,9 +61,7 @@ pub fn TransformControls(
     });
     let cycle = Memo::new(move |_| common(&items.read(), |transform| transform.cycle));
     let cycles = Signal::derive(move || {
-        let offered = [Cycle::Weekly, Cycle::Yearly]
-            .into_iter()
-            .filter(|cycle| all_suit(&|cadence| cycle.suits(cadence)));
+        let offered = Cycle::ALL.into_iter().filter(|cycle| all_suit(&|cadence| cycle.suits(cadence)));
         menu(cycle.get(), "none", offered.map(|cycle| (cycle, cycle.name())))
     });
     let flag =

@@ -54,9 +54,8 @@ pub fn CheckSection(analysis: Analysis) -> impl IntoView {
         </section>
         <section class="residuals">
             <h2>"Residuals"</h2>
-            <p class="aside">"They should look like noise. A trend or a cycle calls for a transform."</p>
+            <p class="aside">"What the estimate leaves unexplained."</p>
             <TimeChart analysis plot=residual_plot label="The residuals over time" class="" />
-            <super::fit::Hints analysis />
         </section>
     }
 }

@@ -1,7 +1,6 @@
 //! The answer in a sentence, and the chart of the fits.
 
 use leptos::prelude::*;
-use terrace::analysis::Advice;
 use terrace::chart::adaptive;
 use terrace::chart::estimate::{self, Extras};
 use terrace::wording::to_step;
@@ -58,6 +57,7 @@ pub fn Fit(analysis: Analysis) -> impl IntoView {
         if let Some((_, view)) = analysis.adaptive().filter(|_| is_adaptive.get()) {
             let fit = &view.fit;
             rows.push(("Adaptive estimate".to_owned(), level(fit.fit[bin])));
+            rows.push(("Trend and steps".to_owned(), level(fit.levels[bin])));
             rows.push((
                 "95% band".to_owned(),
                 format!("{} to {}", level(fit.lower[bin]), level(fit.upper[bin])),
@@ -75,7 +75,14 @@ pub fn Fit(analysis: Analysis) -> impl IntoView {
         );
         rows
     };
+    let account = analysis.held(move || {
+        let view = analysis.adaptive()?.1;
+        Some(view.account.iter().map(|note| note.message.as_str()).collect::<Vec<_>>().join(" "))
+    });
     let notes = Memo::new(move |_| {
+        if is_adaptive.get() {
+            return analysis.panel.read().is_some().then(|| account.get());
+        }
         let (panel, outcome) = analysis.report()?;
         let notes = outcome
             .chosen
@@ -112,19 +119,6 @@ pub fn Fit(analysis: Analysis) -> impl IntoView {
                 </div>
             </div>
             <p class="aside fit-notes">{notes}</p>
-            <Hints analysis />
         </section>
     }
-}
-
-/// Points to the transform that a trend or a cycle in the target calls for.
-#[component]
-pub fn Hints(analysis: Analysis) -> impl IntoView {
-    let advice =
-        analysis.held(move || analysis.set_transform.and(Some(analysis.adaptive()?.1.advice.clone())));
-    let hint = move |Advice { message, action, transform }| {
-        let apply = move |_| analysis.set_transform.iter().for_each(|set| set.run(transform));
-        view! { <p class="caution hint">{message}<button class="quiet" on:click=apply>{action}</button></p> }
-    };
-    move || advice.get().into_iter().filter(|_| analysis.panel.read().is_some()).map(hint).collect_view()
 }

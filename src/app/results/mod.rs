@@ -3,6 +3,7 @@
 mod borrowing;
 mod changes;
 mod check;
+mod decomposition;
 mod deviations;
 mod fit;
 mod sources;
@@ -25,6 +26,7 @@ pub fn Evidence(analysis: Analysis, #[prop(optional)] children: Option<Children>
         <div class="evidence" hidden=move || !has_report.get()>
             {children.map(|children| children())}
             <changes::Changes analysis />
+            <decomposition::Decomposition analysis />
             {move || has_sources.get().then(|| view! {
                 <borrowing::Borrowing analysis />
                 <sources::Sources analysis />

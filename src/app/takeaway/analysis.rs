@@ -19,10 +19,7 @@ impl Analysis {
                 .as_ref()
                 .map(|answer| answer.headline(&panel))
                 .or(ours.as_ref().map(|view| view.fit.headline(&panel)))?,
-            sections: vec![(
-                "Methods",
-                methods(&request, &panel, &outcome, ours.as_ref().map(|view| view.relation.as_str())),
-            )],
+            sections: vec![("Methods", methods(&request, &panel, &outcome, ours.as_deref()))],
             script: script(&request, outcome.selection.nearest),
             sheets: Vec::new(),
         };

@@ -57,8 +57,6 @@ pub(super) struct Filter<'a> {
     pub just_zero: f64,
     /// If the last step ended in tidying: where each belief went, and with what weight.
     pub moves: Vec<(u32, f64)>,
-    /// The last value that was no outlier, and the correlation of its noise with the next value's.
-    lag: (f64, f64),
     expected: f64,
     squares: Vec<f64>,
     trusted: Vec<f64>,
@@ -78,7 +76,6 @@ impl<'a> Filter<'a> {
             score: Score::EMPTY,
             just_zero: 0.0,
             moves,
-            lag: (0.0, 0.0),
             expected: 0.0,
             squares,
             trusted,
@@ -88,7 +85,6 @@ impl<'a> Filter<'a> {
     fn hazard(&self, position: usize) -> Hazard {
         match self.model.changes {
             _ if position == 0 => Hazard { floor: 0.0, slope: 0.0 },
-            ChangePrior::Never => Hazard { floor: 0.0, slope: 0.0 },
             ChangePrior::Known(chances) => Hazard { floor: chances[position], slope: 0.0 },
             ChangePrior::About(count) => {
                 let slope = 1.0 / (position as f64 + 2.0 + PRIOR_CHANGES * self.data.y.len() as f64 / count);
@@ -128,9 +124,7 @@ impl<'a> Filter<'a> {
         let mut entering = to_zero;
 
         let y = self.data.y[position];
-        if y.is_nan() {
-            self.lag.1 *= self.model.rho;
-        } else {
+        if !y.is_nan() {
             self.observe(y, self.data.variance[position], &mut newcomer, &mut entering);
         }
         let beliefs = &mut self.beliefs;
@@ -145,11 +139,8 @@ impl<'a> Filter<'a> {
     }
 
     /// Weighs every belief by how well it foresaw `y`, and moves it towards `y` unless that is an outlier.
-    fn observe(&mut self, y: f64, variance: f64, newcomer: &mut (f64, f64, f64), entering: &mut f64) {
-        let marginal = variance / (1.0 - self.model.rho);
-        let (last, rho) = self.lag;
-        let (fresh, gain, noise) = (y - rho * last, 1.0 - rho, marginal * (1.0 - rho * rho));
-        let odd = outlier_density(y - self.expected, marginal, self.model.outliers);
+    fn observe(&mut self, y: f64, noise: f64, newcomer: &mut (f64, f64, f64), entering: &mut f64) {
+        let odd = outlier_density(y - self.expected, noise, self.model.outliers);
 
         let Beliefs { weight, mean, variance, .. } = &mut self.beliefs;
         let count = weight.len();
@@ -158,26 +149,25 @@ impl<'a> Filter<'a> {
         let (weight, mean, variance) = (&mut weight[..count], &mut mean[..count], &mut variance[..count]);
         let (squares, trusted) = (&mut self.squares[..count], &mut self.trusted[..count]);
         for k in 0..count {
-            let precision = 1.0 / (gain * gain * variance[k] + noise);
-            let error = fresh - gain * mean[k];
+            let precision = 1.0 / (variance[k] + noise);
+            let error = y - mean[k];
             let square = error * error * precision;
             let density = NORMAL_PEAK * precision.sqrt() * exp_of_negative(-0.5 * square);
             let trust = density / (density + odd);
-            let pull = gain * variance[k] * precision;
+            let pull = variance[k] * precision;
             trusted[k] = weight[k] * density;
             squares[k] = trusted[k] * square;
             weight[k] *= density + odd;
             mean[k] += trust * pull * error;
-            variance[k] += trust * pull * ((1.0 - trust) * pull * error * error - gain * variance[k]);
+            variance[k] += trust * pull * ((1.0 - trust) * pull * error * error - variance[k]);
         }
 
-        // A new segment's noise owes nothing to the last value's.
-        let reach = self.model.spread + marginal;
+        let reach = self.model.spread + noise;
         let tail = 1.0 + y * y / (7.0 * reach);
         let spread = self.model.spread * (7.0 / 8.0) * tail;
-        let pull = spread / (spread + marginal);
-        *newcomer = (newcomer.0 * LEVEL_PEAK / (reach.sqrt() * tail.powi(4)), pull * y, pull * marginal);
-        *entering *= NORMAL_PEAK / marginal.sqrt() * exp_of_negative(-0.5 * y * y / marginal);
+        let pull = spread / (spread + noise);
+        *newcomer = (newcomer.0 * LEVEL_PEAK / (reach.sqrt() * tail.powi(4)), pull * y, pull * noise);
+        *entering *= NORMAL_PEAK / noise.sqrt() * exp_of_negative(-0.5 * y * y / noise);
 
         let (mut total, mut inlying, mut squared, mut level) =
             (newcomer.0 + *entering, 0.0, 0.0, newcomer.0 * newcomer.1);
@@ -191,11 +181,6 @@ impl<'a> Filter<'a> {
         weight.iter_mut().chain([&mut newcomer.0, entering]).for_each(|weight| *weight *= scale);
         self.score.add(total, squared * scale, inlying * scale);
         self.expected = level * scale;
-        self.lag = if inlying * scale + newcomer.0 + *entering > 0.5 {
-            (y, self.model.rho)
-        } else {
-            (last, rho * self.model.rho)
-        };
     }
 
     /// A start stands for the block that begins there and is as long as its lowest set bit. Once it is

@@ -10,7 +10,7 @@ mod smoother;
 use super::likelihood::Score;
 use filter::Filter;
 
-/// Values in time order, with NaN for a gap, and the noise variance that their differences show.
+/// Values in time order, with NaN for a gap, and their noise variances.
 #[derive(Clone, Copy)]
 pub struct Noisy<'a> {
     pub y: &'a [f64],
@@ -19,8 +19,6 @@ pub struct Noisy<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub struct StepModel<'a> {
-    /// Noise is AR(1) within a segment, with this coefficient.
-    pub rho: f64,
     /// The share of values that are outliers.
     pub outliers: f64,
     /// The variance of a segment's level about zero. The tails are heavier than a normal's.
@@ -34,7 +32,6 @@ pub struct StepModel<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub enum ChangePrior<'a> {
-    Never,
     /// About this many in all, at a rate that is learnt from the data.
     About(f64),
     /// The chance of one before each value.
@@ -68,17 +65,6 @@ impl StepModel<'_> {
         let mut filter = Filter::new(self, data);
         (0..data.y.len()).for_each(|position| filter.step(position));
         filter.score
-    }
-
-    /// The log of each value's density, given those before it.
-    pub fn surprises(&self, data: Noisy) -> Vec<f64> {
-        let mut filter = Filter::new(self, data);
-        let step = |position| {
-            let before = filter.score.log_likelihood();
-            filter.step(position);
-            filter.score.log_likelihood() - before
-        };
-        (0..data.y.len()).map(step).collect()
     }
 
     pub fn posterior(&self, data: Noisy) -> Posterior {

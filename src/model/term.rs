@@ -1,0 +1,39 @@
+//! Known shapes, such as cycles and sources, that enter a series by regression.
+//!
+//! A new component of that kind is a [`Term`], and needs nothing else.
+
+use std::rc::Rc;
+
+use crate::series::Cycle;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Cycle(Cycle),
+    Source,
+}
+
+/// Columns that are in or out together. Their coefficients share one prior variance, which is fitted.
+#[derive(Clone)]
+pub struct Term {
+    pub role: Role,
+    /// One that is shorter than the series repeats.
+    pub columns: Rc<Vec<Vec<f64>>>,
+    /// The least that variance may be, over the noise's.
+    pub least_variance: f64,
+    /// The prior log odds that it is in.
+    pub log_odds: f64,
+    /// Whether a search starts with it in.
+    pub is_presumed: bool,
+}
+
+/// A column's values from `bin` on.
+pub(super) fn values_from(column: &[f64], bin: usize) -> impl Iterator<Item = f64> {
+    column[bin % column.len()..].iter().chain(column.iter().cycle()).copied()
+}
+
+/// Adds `coefficient` times `column` to `sum`.
+pub(super) fn add_column(sum: &mut [f64], column: &[f64], coefficient: f64) {
+    for lap in sum.chunks_mut(column.len()).filter(|_| coefficient != 0.0) {
+        lap.iter_mut().zip(column).for_each(|(sum, value)| *sum += coefficient * value);
+    }
+}
