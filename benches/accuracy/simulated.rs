@@ -1,6 +1,6 @@
 use terrace::adaptive::Adaptive;
 use terrace::analysis::{self, Borrow, Estimator, Request, Session};
-use terrace::lab::{Deviations, Draw, Others, PRESETS, Placement, Scenario, Shape};
+use terrace::lab::{Draw, Others, PRESETS, Scenario, Shape};
 use terrace::solve::Penalty;
 use terrace::transfer::Scale;
 
@@ -87,23 +87,9 @@ fn print_calibration(all: &[Summary]) {
 }
 
 pub fn paper_cells(seed: u64) {
-    let mut cells = Vec::new();
-    for shape in [Shape::Even, Shape::Uneven] {
-        for deviations in [Deviations::Shifted, Deviations::Scattered] {
-            for placement in [Placement::Random, Placement::Leading] {
-                let starred = Scenario::starred(shape.clone(), deviations, placement);
-                for step in [1.0, 3.0, 4.0] {
-                    cells.push(Scenario { deviation: starred.deviation * step / 2.0, ..starred.clone() });
-                    cells.push(Scenario { share: step / 10.0, ..starred.clone() });
-                    cells.push(Scenario { informative: 5 * step as usize, ..starred.clone() });
-                    cells.push(Scenario { signal: step / 4.0, ..starred.clone() });
-                }
-                cells.push(starred);
-            }
-        }
-    }
+    let cells = Scenario::paper_cells();
     let all: Vec<Summary> =
-        cells.iter().zip(seed * 1000..).map(|(cell, seed)| summarise(cell, seed, trial_count(50))).collect();
+        cells.iter().zip(seed * 1000..).map(|(cell, seed)| summarise(cell, seed, 50)).collect();
     let leads = || all.iter().map(|summary| summary.paper / summary.adaptive);
     println!("\nThe paper's {} cells, 50 trials each.", all.len());
     println!(
@@ -124,7 +110,7 @@ pub fn presets(seed: u64) {
     );
     let summary = |preset: &terrace::lab::Preset| {
         let summary @ Summary { adaptive, paper, alone, coverage, .. } =
-            summarise(&preset.scenario(), seed, trial_count(200));
+            summarise(&preset.scenario(), seed, 200);
         let (over_paper, over_alone) = (adaptive / paper, adaptive / alone);
         println!(
             "| {} | {adaptive:.4} | {paper:.4} | {alone:.3} | {over_paper:.2} | {over_alone:.2} | {:.0}% |",
@@ -168,10 +154,4 @@ pub fn false_alarms(seed: u64) {
         };
         println!("| {name} | {} |", [0.0, 0.3, 0.5, 0.65, 0.8].map(rate).join(" | "));
     }
-}
-
-/// `SHARE` cuts the trials short, for a quick look.
-fn trial_count(full: usize) -> usize {
-    let share = std::env::var("SHARE").ok().and_then(|share| share.parse().ok()).unwrap_or(1.0);
-    (share * full as f64).ceil() as usize
 }

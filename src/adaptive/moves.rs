@@ -31,9 +31,9 @@ pub(super) fn is_yearly(target: &Target, bin: usize, holds: impl Fn(RangeInclusi
 /// Takes out of `steps` each group that is undone within a few bins, as over a holiday.
 pub(super) fn take_brief(steps: &mut Vec<Shift>, target: &Target, alone: &Alone) -> Vec<(Move, Vec<Shift>)> {
     let (fewest, most) = priors::BRIEF_BINS;
-    let is_restless = alone.parts.wanders > 0.5 || !alone.parts.cycles.is_empty();
+    let has_cycle = alone.parts.cycles.iter().any(|&(_, chance)| chance > 0.5);
     let brief = ((priors::BRIEF_SHARE * target.len() as f64) as usize)
-        .clamp(if is_restless { fewest } else { 0 }, most);
+        .clamp(if has_cycle { fewest } else { 0 }, most);
     let (mut moves, mut kept, mut rest) = (Vec::new(), Vec::new(), &steps[..]);
     while let [first, ..] = rest {
         let (mut net, mut furthest) = (0.0, (first.index, 0.0_f64));

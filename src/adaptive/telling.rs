@@ -339,7 +339,8 @@ fn regressed(
         doubt: own.borrowed_doubt,
     };
     let claims = origin::reconcile(&mut own, &lender);
-    let moves_alone = own.wanders > 0.5 || own.steps.iter().map(|step| step.chance).sum::<f64>() > 0.5;
+    let moves_alone = Moments::of(own.level.iter().copied()).variance()
+        > priors::PARTLY_FROM * typical(&own.noise, &target.y);
     let (is_covered, mut telling) =
         (hypothesis::covered(&is_present), Telling::new(target, scale, &own, Some(&lent), claims));
     telling.fall_back_on(&alone.telling, &is_covered);

@@ -6,7 +6,7 @@ use crate::series::Bins;
 use crate::wording::{brief, listed};
 
 /// Of each kind of finding, in one sentence.
-const MOST_NAMED: usize = 4;
+const MOST_NAMED: usize = 3;
 
 impl Origin {
     pub fn name(self) -> &'static str {
@@ -24,7 +24,7 @@ impl Course {
             Self::Steady => None,
             Self::Rising => Some("a rising trend"),
             Self::Falling => Some("a falling trend"),
-            Self::Wandering => Some("a trend that goes up and down"),
+            Self::Wandering => Some("a wandering trend"),
         }
     }
 }

@@ -57,6 +57,14 @@ impl Answer {
     }
 }
 
+/// "10 to 17 May 2013", for two labels that end alike.
+fn span(first: &str, last: &str) -> String {
+    let mut words: Vec<&str> = first.split(' ').collect();
+    let alike = words[1..].iter().rev().zip(last.rsplit(' ')).take_while(|(a, b)| *a == b).count();
+    words.truncate(words.len() - alike);
+    format!("{} to {last}", words.join(" "))
+}
+
 fn percent(value: f64) -> String {
     format!("{}%", signed(value, last_place(value, 2).min(1.0)))
 }
@@ -133,7 +141,7 @@ impl ChangeTable {
             } else {
                 format!("{:.0}%", 100.0 * change.probability)
             };
-            let dates = if earliest == latest { earliest } else { format!("{earliest} to {latest}") };
+            let dates = if earliest == latest { earliest } else { span(&earliest, &latest) };
             let share = has_percents.then(|| change.percent.map_or("–".to_owned(), percent));
             let whose =
                 has_sources.then(|| ["Its own", "Shared", "Sources only"][change.origin as usize].to_owned());

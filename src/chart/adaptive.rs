@@ -41,7 +41,7 @@ pub(super) fn layers(panel: &PanelView, fit: Option<&Adaptive>) -> (Layer, Vec<L
     let estimate = Mark::Steps(trace(|fit| &fit.fit)).inked(Ink::Accent).named("Adaptive estimate");
     let is_dense = panel.bins.len() > DENSE_FROM;
     let estimate = if swings {
-        estimate.sized(1.0).faded(if is_dense { 0.35 } else { 0.7 })
+        estimate.sized(1.0).faded(if is_dense { 0.55 } else { 0.9 })
     } else {
         estimate.sized(3.0)
     };

@@ -12,6 +12,7 @@ use crate::wording::brief;
 
 /// Past this many, sources go unnamed in a chart, and only this many are drawn behind the fit.
 pub const MOST_NAMED: usize = 40;
+const MANY_STEPS: usize = 50;
 
 pub fn time_axis(bins: &Bins, span: Range<f64>) -> Axis {
     Axis::new(if bins.cadence.is_some() { Ticks::Time } else { Ticks::Points }, "").over(span)
@@ -26,7 +27,7 @@ pub fn steps_mark(steps: &Steps, bins: &Bins) -> Mark {
 
 /// Many steps in a wide line would hide what is under them.
 fn bold_width(changes: usize) -> f64 {
-    if changes > 50 { 2.0 } else { 3.0 }
+    if changes > MANY_STEPS { 2.0 } else { 3.0 }
 }
 
 /// Each set of sources has its colour, and l0 is dashed.
@@ -67,7 +68,10 @@ pub fn fits(panel: &PanelView, outcome: &Outcome, span: Range<f64>, extras: Extr
     });
     let overlay = |fit: &Fit| {
         let (ink, is_dashed) = overlay_style(&fit.estimator);
-        steps_mark(&fit.steps, bins).inked(ink).sized(1.4).dashed(is_dashed).named(fit.estimator.name())
+        let layer = steps_mark(&fit.steps, bins).inked(ink).dashed(is_dashed).named(fit.estimator.name());
+        // A fit that chases every swing would bury the answer.
+        let is_buried = extras.adaptive.is_some() && fit.steps.changes().len() > MANY_STEPS;
+        if is_buried { layer.sized(0.0).faded(0.2).unframed() } else { layer.sized(1.4) }
     };
     let mut layers: Vec<Layer> = behind.collect();
     layers.push(Mark::Dots(panel.target.trace.clone()).inked(Ink::Muted).faded(0.75).named("Observed"));

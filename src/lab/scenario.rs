@@ -143,6 +143,26 @@ impl Scenario {
         pull: 0.0,
     };
 
+    /// The 104 settings of the paper's sweeps, over both scenarios, configurations and placements.
+    pub fn paper_cells() -> Vec<Self> {
+        let mut cells = Vec::new();
+        for shape in [Shape::Even, Shape::Uneven] {
+            for deviations in [Deviations::Shifted, Deviations::Scattered] {
+                for placement in [Placement::Random, Placement::Leading] {
+                    let starred = Self::starred(shape.clone(), deviations, placement);
+                    for step in [1.0, 3.0, 4.0] {
+                        cells.push(Self { deviation: starred.deviation * step / 2.0, ..starred.clone() });
+                        cells.push(Self { share: step / 10.0, ..starred.clone() });
+                        cells.push(Self { informative: 5 * step as usize, ..starred.clone() });
+                        cells.push(Self { signal: step / 4.0, ..starred.clone() });
+                    }
+                    cells.push(starred);
+                }
+            }
+        }
+        cells
+    }
+
     /// The paper's starred settings for a configuration.
     pub fn starred(shape: Shape, deviations: Deviations, placement: Placement) -> Self {
         let deviation = if deviations == Deviations::Shifted { 0.5 } else { 1.0 };

@@ -4,7 +4,7 @@ use super::event::{Event, Kind};
 use super::noise::Noise;
 use super::problem::{Account, Problem, Solution};
 use super::search::{bends_first, climb, plain_steps};
-use super::term::add_column;
+use super::term::add_columns;
 use super::{priors, volatility};
 
 const TREND: Event = Event { bin: 0, kind: Kind::Bend, variance: 1.0 };
@@ -34,7 +34,8 @@ pub(super) fn explore(problem: &mut Problem, bar: f64) -> Vec<Found> {
     let mut pilot =
         Account { noise, events: problem.model.may_trend.then_some(TREND).into_iter().collect(), rungs };
     problem.refit_held(&mut pilot);
-    let mut found = Explorer::seeded(problem, pilot, bar).found;
+    let seeded = if problem.is_long() { Explorer::seeded_thriftily } else { Explorer::seeded };
+    let mut found = seeded(problem, pilot, bar).found;
     for _ in 0..priors::ADAPTING_ROUNDS {
         let (mut best, score) = (found[0].account.clone(), found[0].score);
         if score + slack(problem, &best) < bar {
@@ -44,6 +45,10 @@ pub(super) fn explore(problem: &mut Problem, bar: f64) -> Vec<Found> {
         let refitted = volatility::adapt(problem, problem.solve(best, false));
         let gain = refitted.score - score;
         if gain == 0.0 {
+            break;
+        }
+        if problem.is_long() {
+            found = vec![Found::new(climb(problem, refitted, f64::MIN))];
             break;
         }
         if gain < priors::WORTH_WEIGHING {
@@ -67,6 +72,15 @@ pub(super) fn slack(problem: &Problem, account: &Account) -> f64 {
         + priors::SLACK * problem.freedom.sqrt()
 }
 
+/// White noise, with the steps that are plain to see once the terms of `solution` are taken out.
+fn plain_start(problem: &Problem, solution: &Solution) -> Option<Account> {
+    let mut rest = problem.y.clone();
+    add_columns(&mut rest, problem.free_terms(), &solution.regression.coefficients, -1.0);
+    let events = plain_steps(&rest, problem.model.grain.least_variance);
+    let is_of_use = problem.model.step_variance > 0.0 && !events.is_empty();
+    is_of_use.then(|| Account { noise: Noise::WHITE, events, rungs: solution.account.rungs.clone() })
+}
+
 struct Explorer<'a> {
     problem: &'a Problem,
     found: Vec<Found>,
@@ -78,22 +92,9 @@ impl<'a> Explorer<'a> {
     fn seeded(problem: &'a Problem, pilot: Account, bar: f64) -> Self {
         let mut explorer = Self { problem, found: Vec::new(), tried: Vec::new(), bar };
         let pilot = climb(problem, problem.solve(pilot, true), f64::MIN);
-        let mut rest = problem.y.clone();
-        let columns: Vec<&Vec<f64>> =
-            problem.free_terms().iter().flat_map(|term| term.columns.iter()).collect();
-        pilot
-            .regression
-            .coefficients
-            .iter()
-            .for_each(|&(place, beta)| add_column(&mut rest, columns[place], -beta));
-        let (noise, rungs) = (pilot.account.noise, pilot.account.rungs.clone());
+        let (noise, stepping) = (pilot.account.noise, plain_start(problem, &pilot));
         explorer.keep(pilot);
-
-        let mut events = plain_steps(&rest, problem.model.grain.least_variance);
-        events.retain(|_| problem.model.step_variance > 0.0);
-        if !events.is_empty() {
-            explorer.search(Account { noise: Noise::WHITE, events, rungs }, f64::INFINITY);
-        }
+        stepping.into_iter().for_each(|account| explorer.search(account, f64::INFINITY));
         for seed in problem.lattice.seeds().filter(|&seed| seed != noise) {
             let from = explorer.found.iter().position(|found| found.account.noise == noise).unwrap_or(0);
             explorer.search_from(if seed == Noise::WHITE { from } else { 0 }, seed, true);
@@ -104,6 +105,19 @@ impl<'a> Explorer<'a> {
             let polyline = bends_first(problem, problem.solve(line, false)).account;
             explorer.search(polyline.clone(), slack(problem, &polyline));
         }
+        explorer
+    }
+
+    /// In a long series the evidence is so plain that only the best start need be searched.
+    fn seeded_thriftily(problem: &'a Problem, pilot: Account, bar: f64) -> Self {
+        let mut explorer = Self { problem, found: Vec::new(), tried: Vec::new(), bar };
+        let first = problem.solve(pilot.clone(), true);
+        let stepping = plain_start(problem, &first).map(|account| problem.solve(account, false));
+        let others = problem.lattice.seeds().skip(1).map(|noise| Account { noise, ..first.account.clone() });
+        let others: Vec<Account> = others.collect();
+        let solved = others.into_iter().map(|account| problem.solve(account, false)).chain(stepping);
+        let start = solved.fold(first, |best, next| if next.score > best.score { next } else { best });
+        explorer.keep(climb(problem, start, bar - slack(problem, &pilot)));
         explorer
     }
 

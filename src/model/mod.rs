@@ -18,6 +18,8 @@ pub mod scale;
 mod search;
 mod summary;
 mod term;
+#[cfg(test)]
+mod tests;
 pub mod volatility;
 
 use crate::Numbers;

@@ -104,7 +104,7 @@ priors! {
     Tuned TEMPER: f64 = 0.75, "Their evidence counts by this share.";
     Tuned ALONE: f64 = 0.2, "The weight of no source helping.";
     Tuned REGRESSED: f64 = 0.4, "Of a regression on the sources.";
-    Tuned MATCHED: f64 = 0.6, "Of the sources being in the target's units.";
+    Tuned MATCHED: f64 = 1.0, "Of the sources being in the target's units.";
     Tuned EQUAL: f64 = 2.0, "Times that, of the target being their pool.";
     Tuned NEARLY_EQUAL: f64 = 0.2, "Or nearly so.";
     Tuned EQUAL_IN_PLACES: f64 = 0.1, "Or so in places.";
@@ -173,7 +173,7 @@ priors! {
     Tuned STEP_OVER_PACE: f64 = 1.5, "A step in a wandering level is this many times its usual move,";
     Set PACE_BINS: usize = 8, "over this many bins on each side.";
     Set BRIEF_SHARE: f64 = 0.01, "Steps that are undone within this share of the span are a move,";
-    Set BRIEF_BINS: (usize, usize) = (3, 21), "kept within these bins, the first only for a series that wanders or cycles.";
+    Set BRIEF_BINS: (usize, usize) = (3, 21), "kept within these bins, the first only for a series with a cycle.";
     Set RETURNS_WITHIN: f64 = 0.35, "They are undone when this share is left.";
     Set RECURS_FROM: f64 = 0.5, "A step recurs in a year that has this share of it,";
     Set RECURS_WITHIN_DAYS: f64 = 8.0, "within this many days.";
@@ -182,6 +182,7 @@ priors! {
     Set FEWEST_WINDOWS: usize = 6, "if the series is this many times as long.";
     Set MOST_MOVES: usize = 4, "Gradual moves that are named.";
     Set NOTABLE_NOISE_CHANGE: f64 = 1.5, "The ratio of deviations that is listed.";
+    Set PARTLY_FROM: f64 = 0.1, "A target also moves on its own, if its own level varies by this.";
     Set NOTABLE_TREND: f64 = 1.0, "A level that ranges over this many deviations has a trend,";
     Set ONE_WAY: f64 = 0.7, "which rises or falls if it ends this share of its range from its start.";
 
@@ -211,6 +212,8 @@ priors! {
     Effort SQUARES_WITHIN: (f64, f64) = (0.1, 60.0), "The floor and the cap of the squared errors that it is sought in.";
     Effort EXACT_WORK: f64 = 1e6, "Past this many bins times columns squared, coefficients are held,";
     Effort BINS_PER_HELD_COLUMN: f64 = 20.0, "if each has this many values.";
+    Effort LONG: usize = 5000, "Bins past which only the best start is searched,";
+    Effort SETTLED: f64 = 1e-4, "and a climb ends once a round gains less than this for each.";
     Effort COARSE: usize = 2, "The resolution of levels that are only scored.";
     Effort FINE: usize = 8, "And of those that reach the result.";
     Effort FACTORS: usize = 9, "Common factors.";

@@ -6,7 +6,7 @@ use super::event::{ByKind, Event, Kind};
 use super::kalman::{Filter, Observations};
 use super::noise::{Lattice, Noise};
 use super::regression::{Regression, Rungs, Selection};
-use super::term::{Term, add_column};
+use super::term::{Term, add_columns};
 use super::{Model, Start, priors};
 use crate::solve::noise::median;
 
@@ -79,14 +79,14 @@ impl Problem {
         };
         let freedom = (count - 1.0).max(1.0);
         let columns = model.terms.iter().map(|term| term.columns.len()).sum::<usize>() as f64;
-        let is_long =
+        let is_costly =
             count * columns * columns > priors::EXACT_WORK && count > priors::BINS_PER_HELD_COLUMN * columns;
         let hinted: f64 = model.hints.iter().map(|odds| odds.ln_1p()).sum();
         Self {
             lattice: Lattice::new(len, model.may_trend),
             y: model.y.iter().map(|y| y - centre).collect(),
             centre,
-            held: is_long.then(Held::default),
+            held: is_costly.then(Held::default),
             volatility: vec![1.0; len],
             volatility_price: 0.0,
             freedom,
@@ -96,6 +96,10 @@ impl Problem {
             constant: start_price - hinted - freedom * (1.0 + TAU.ln()) / 2.0,
             model,
         }
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.y.len() > priors::LONG
     }
 
     /// The terms that are fitted with each account.
@@ -148,8 +152,7 @@ impl Problem {
         Selection::new(&filter, terms, self.freedom, self.floor).improve(&mut account.rungs);
         let Regression { coefficients, log_price, shrinkage, .. } =
             Regression::new(&filter, terms, &account.rungs, false);
-        let columns: Vec<&Vec<f64>> = terms.iter().flat_map(|term| term.columns.iter()).collect();
-        coefficients.iter().for_each(|&(place, beta)| add_column(&mut self.y, columns[place], -beta));
+        add_columns(&mut self.y, terms, &coefficients, -1.0);
         self.held = Some(Held { coefficients, log_price, shrinkage });
     }
 

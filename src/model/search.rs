@@ -36,7 +36,9 @@ pub(super) fn climb(problem: &Problem, mut solution: Solution, bar: f64) -> Solu
             }
             None => break,
         }
-        if round > 0 && solution.score + priors::PATIENCE * (solution.score - before) < bar {
+        let gain = solution.score - before;
+        let is_settled = problem.is_long() && gain < problem.freedom * priors::SETTLED;
+        if is_settled || (round > 0 && solution.score + priors::PATIENCE * gain < bar) {
             break;
         }
     }

@@ -37,3 +37,9 @@ pub(super) fn add_column(sum: &mut [f64], column: &[f64], coefficient: f64) {
         lap.iter_mut().zip(column).for_each(|(sum, value)| *sum += coefficient * value);
     }
 }
+
+/// Adds `factor` times the terms to `sum`. Each coefficient comes with its column's place among them all.
+pub(super) fn add_columns(sum: &mut [f64], terms: &[Term], coefficients: &[(usize, f64)], factor: f64) {
+    let columns: Vec<&Vec<f64>> = terms.iter().flat_map(|term| term.columns.iter()).collect();
+    coefficients.iter().for_each(|&(place, beta)| add_column(sum, columns[place], factor * beta));
+}

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { ONE_STEP, browserTest, monthly } from "../support/browser-test.js";
+import { needsOutsideData, outside } from "../support/outside.js";
 
 const wobble = (i) => Math.sin(i * i);
 
@@ -24,9 +25,22 @@ browserTest("the check says whether borrowing helped", async (visit) => {
   await visit.page.locator("[data-verdict]", { hasText: /^Yes: .* lower, give or take/ }).waitFor();
 });
 
-browserTest("a cycle is pointed out, and removing it leaves the one change", async (visit) => {
-  const values = Array.from({ length: 96 }, (_, i) => 6 * Math.sin((i * Math.PI) / 6) + (i < 50 ? 0 : 5) + wobble(i));
+browserTest("a step under a trend and a cycle is found unasked, and the cycle is drawn", async (visit) => {
+  const values = Array.from({ length: 96 }, (_, i) => 40 + 0.3 * i + 6 * Math.sin((i * Math.PI) / 6) - (i < 50 ? 0 : 5) + wobble(i));
   await visit.upload({ "a.csv": monthly("A", values) });
-  await visit.press("Remove the yearly cycle");
-  assert.match(await visit.headline(), /^1 level change, .* March 2028/);
+  assert.match(await visit.headline(), /^1 level change, −[45]\.\d, from March 2028 \(−\d+(\.\d)?%\)/);
+  assert.match(await visit.page.locator(".fit-notes").innerText(), /net of a rising trend and a yearly cycle/);
+  assert.equal(await visit.page.locator(".part h2").innerText(), "Cycles");
 });
+
+browserTest("the seat-belt law is read from the file as it is", async (visit) => {
+  await visit.upload([outside("data/known/seatbelts_drivers_rear.csv")]);
+  assert.match(await visit.headline(), /^1 level change, −[23]\d\d, from February 1983 \(−\d\d%, its own\); 1 of 1 source used/);
+}, needsOutsideData);
+
+browserTest("the Red Line's closure is read from the file as it is", async (visit) => {
+  await visit.upload([outside("data/known/cta_daily.csv")]);
+  await visit.choose("Series to fit", "Garfield (Green Line)");
+  assert.match(await visit.headline(), /the largest, .* from (19|20) (May|Oct) 2013/);
+  assert.match(await visit.page.locator(".fit-notes").innerText(), /weekly/);
+}, needsOutsideData);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { ONE_STEP, browserTest, monthly } from "../support/browser-test.js";
 
 browserTest("each example opens already fitted, with its credit", async (visit) => {
-  assert.match(await visit.headline(), /level change.* of 13 sources/);
+  assert.match(await visit.headline(), /2009.* of 13 sources/);
   assert.match(await visit.control("Data").innerText(), /thinned.*Bureau of Labor Statistics/s);
   await visit.choose("Example", "US jobs gained by sector");
   assert.match(await visit.headline(), /level.* of 14 sources/);

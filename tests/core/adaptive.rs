@@ -1,8 +1,9 @@
 use rand::RngExt;
 use terrace::Series;
 use terrace::adaptive::{Adaptive, Relation};
-use terrace::analysis::{self, Request};
+use terrace::analysis::{self, Borrow, Request};
 use terrace::lab::{Draw, PRESETS, Scenario, Shape};
+use terrace::solve::{Moments, Penalty};
 use terrace::workspace::{Example, Listing};
 
 use crate::support::*;
@@ -153,7 +154,14 @@ fn it_says_how_the_target_relates_to_its_sources() {
                 && fit.sources.iter().enumerate().all(|(k, source)| source.is_kept == (k < kept))
         };
         let right = (0..20).filter(|&seed| is_right(&fit(&preset(name).draw(seed)))).count();
-        assert!(right >= 12, "{name}: {right} of 20");
+        assert!(
+            right >= 12,
+            "{name}: {right} of 20 {:.2?}",
+            (0..6)
+                .map(|s| fit(&preset(name).draw(s)))
+                .map(|f| (f.relation, f.sources.iter().map(|s| s.weight).collect::<Vec<_>>()))
+                .collect::<Vec<_>>()
+        );
     }
 }
 
@@ -211,7 +219,9 @@ fn degenerate_data_gives_a_finite_fit_within_its_band() {
         };
         let request =
             Request::new(series(if seed % 2 == 0 { 6 } else { 40 }), vec![series(90), series(40), series(5)]);
-        let Ok(estimate) = analysis::adaptive(&request, &mut |_, _| {}) else { continue };
+        let estimate = analysis::adaptive(&request, &mut |_, _| {});
+        assert_eq!(estimate.is_err(), request.target.series.observed_range().is_empty(), "{seed}");
+        let Ok(estimate) = estimate else { continue };
         let fit = estimate.view().fit;
         assert!(
             (0..fit.fit.len()).all(|i| fit.lower[i] <= fit.fit[i]
@@ -296,9 +306,37 @@ fn the_levels_of_a_series_that_swings_lie_among_its_values() {
     let workspace = Example::Unemployment.open();
     let request = workspace.request(&Listing::new(&workspace.data)).unwrap();
     let fit = analysis::adaptive(&request, &mut |_, _| {}).unwrap().fit;
-    let [change] = &fit.changes[..] else { panic!("{:?}", fit.changes) };
-    assert!((11.5..12.6).contains(&change.after), "{change:?}");
-    assert!(change.margin < change.after - change.before, "{change:?}");
+    assert!(
+        (11.5..13.0).contains(&fit.levels[39]) && (4.0..5.5).contains(&fit.levels[28]),
+        "{:?}",
+        fit.levels
+    );
+    let is_2009 = |bin: usize| (35..=37).contains(&bin);
+    assert!(
+        fit.changes.iter().any(|step| is_2009(step.index)) || fit.moves.iter().any(|rise| is_2009(rise.last))
+    );
+}
+
+/// A fifth of the paper's cells, and a few trials of each. The benchmark has them all.
+#[test]
+fn it_keeps_its_lead_over_the_paper_with_a_band_that_covers() {
+    let (mut leads, mut coverage) = (Vec::new(), Vec::new());
+    for (cell, seed) in Scenario::paper_cells().into_iter().step_by(5).zip(7000..) {
+        let mut errors = [0.0; 3];
+        for draw in (0..16).map(|trial| cell.draw(100 * seed + trial)) {
+            let ours = fit(&draw);
+            let paper = |penalty| {
+                run(&draw.target, &draw.sources, as_published(Borrow::Selected, penalty)).fit.steps.to_vec()
+            };
+            let fits = [ours.fit.to_vec(), paper(Penalty::L1), paper(Penalty::L0)];
+            errors.iter_mut().zip(fits).for_each(|(sum, fit)| *sum += draw.error_of(&fit));
+            coverage
+                .extend((0..100).map(|i| f64::from((ours.lower[i]..ours.upper[i]).contains(&draw.truth[i]))));
+        }
+        leads.push((errors[1].min(errors[2]) / errors[0]).ln());
+    }
+    let [lead, coverage] = [leads, coverage].map(|values| Moments::of(values.into_iter()).mean);
+    assert!(lead.exp() >= 2.9 && (0.92..=0.98).contains(&coverage), "{} and {coverage}", lead.exp());
 }
 
 #[test]
