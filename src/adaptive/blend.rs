@@ -60,9 +60,9 @@ pub(super) fn blend(
 
     let (unit, course) = (target.unit, course(target, &mixture, alone.noise));
     let (changes, mut moves) = steps::list(target, &alone, &mut mixture, structure.min_size / unit, bounds);
-    let mut explained: Vec<usize> =
-        changes.iter().map(|step| step.index).chain(moves.iter().map(|brief| brief.first)).collect();
-    explained.sort_unstable();
+    let mut explained: Vec<(usize, f64)> = changes.iter().map(|step| (step.index, step.size())).collect();
+    explained.extend(moves.iter().map(|brief| (brief.first, f64::INFINITY)));
+    explained.sort_by_key(|step| step.0);
     moves.extend(
         moves::gradual(target, &alone, &explained)
             .into_iter()
@@ -184,6 +184,7 @@ fn bends(target: &Target, alone: &Alone, steps: &[Step]) -> Vec<Shift> {
         .into_iter()
         .map(bend)
         .filter(|bend| bend.size().abs() > bend.margin)
+        .filter(|bend| bend.index + moves::brief_bins(target, alone) < target.len())
         .filter(is_apart)
         .collect()
 }
@@ -232,9 +233,9 @@ fn notes(
         let names =
             listed(&set.iter().map(|&k| &sources.distinct[k].column.series.name).collect::<Vec<_>>(), 4);
         let what = if set.len() == 1 {
-            "holds the target itself, noise and all, so it was"
+            "is the target in another form, so it was"
         } else {
-            "add up to the target, noise and all, so they were"
+            "add up to the target, so they were"
         };
         Note::new("copy-of-target", format!("{names} {what} not used."))
     };

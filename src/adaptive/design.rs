@@ -41,7 +41,12 @@ fn likeness(target: &[f64], source: &[f64], lead: isize) -> f64 {
 }
 
 impl<'a> Design<'a> {
-    pub fn new(own: &Regressor, regressors: &'a Regressors, open: &[usize]) -> (Self, Vec<Term>) {
+    pub fn new(
+        own: &Regressor,
+        regressors: &'a Regressors,
+        open: &[usize],
+        lasting: f64,
+    ) -> (Self, Vec<Term>) {
         let lead_price = priors::LEAD_PRICE + (open.len() as f64).ln();
         let member = |&k: &usize| {
             let worth = |lead: isize| {
@@ -60,6 +65,8 @@ impl<'a> Design<'a> {
         likeliest.sort_by(|a, b| b.1.total_cmp(&a.1));
 
         let count = members.len() as f64;
+        // Sources whose bins differ only by their noise have little to add to their common factor.
+        let apart = if lasting < 0.0 && members.len() > 1 { priors::APART_BY_NOISE } else { 1.0 };
         let factor = |j: usize| {
             members
                 .iter()
@@ -73,10 +80,13 @@ impl<'a> Design<'a> {
         let any_lead = if members.iter().any(|member| member.1 != 0) { -priors::LEAD_PRICE } else { 0.0 };
         let common = [first, others]
             .into_iter()
-            .filter(|recipes| !recipes.is_empty())
-            .map(|recipes| (recipes.to_vec(), priors::FACTOR_VARIANCE, priors::FACTOR_ODDS.ln() + any_lead));
+            .zip([apart.sqrt(), apart])
+            .filter(|(recipes, _)| !recipes.is_empty())
+            .map(|(recipes, odds)| {
+                (recipes.to_vec(), priors::FACTOR_VARIANCE, (odds * priors::FACTOR_ODDS).ln() + any_lead)
+            });
         let singles = likeliest.iter().take(priors::SINGLES).map(|&(place, _)| {
-            let log_odds = (priors::SINGLES_EXPECTED / count).ln()
+            let log_odds = (apart * priors::SINGLES_EXPECTED / count).ln()
                 - if members[place].1 == 0 { 0.0 } else { priors::LEAD_PRICE };
             (vec![vec![(place, 1.0)]], priors::SOURCE_VARIANCE, log_odds)
         });

@@ -145,8 +145,12 @@ impl<'a> Weighed<'a> {
     fn add_regression(&mut self, target: &Target, sources: &'a Sources, open: &[usize], scales: Vec<Scale>) {
         for scale in scales {
             let mut model = target.model(scale);
-            let (design, terms) =
-                Design::new(&Regressor::new(&model.y, target.bins), sources.regressors(scale), open);
+            let (design, terms) = Design::new(
+                &Regressor::new(&model.y, target.bins),
+                sources.regressors(scale),
+                open,
+                sources.lasting(),
+            );
             model.terms.extend(terms);
             model.step_rates[1] = priors::OWN_STEPS;
             model.unrest.clone_from(&sources.regressors(scale).unrest);

@@ -28,12 +28,44 @@ pub(super) fn is_yearly(target: &Target, bin: usize, holds: impl Fn(RangeInclusi
     alike >= 2 && 2 * alike >= years.count()
 }
 
-/// Takes out of `steps` each group that is undone within a few bins, as over a holiday.
-pub(super) fn take_brief(steps: &mut Vec<Shift>, target: &Target, alone: &Alone) -> Vec<(Move, Vec<Shift>)> {
+/// The bins within which a change that is undone is no step.
+pub(super) fn brief_bins(target: &Target, alone: &Alone) -> usize {
     let (fewest, most) = priors::BRIEF_BINS;
     let has_cycle = alone.parts.cycles.iter().any(|&(_, chance)| chance > 0.5);
-    let brief = ((priors::BRIEF_SHARE * target.len() as f64) as usize)
-        .clamp(if has_cycle { fewest } else { 0 }, most);
+    // Over years of days, holidays last for weeks.
+    let has_holidays = target.may_have(Cycle::Weekly) && target.may_have(Cycle::Yearly);
+    let fewest = if !has_cycle {
+        0
+    } else if has_holidays {
+        most
+    } else {
+        fewest
+    };
+    ((priors::BRIEF_SHARE * target.len() as f64) as usize).clamp(fewest, most)
+}
+
+/// Whether a level that wanders was soon back from `step`, or had only just left where the step takes it.
+pub(super) fn is_passing(step: &Shift, target: &Target, alone: &Alone) -> bool {
+    let (parts, brief) = (&alone.parts, brief_bins(target, alone));
+    let (before, after) = (step.earliest - 1, step.latest);
+    let height = |bin: usize| {
+        parts.signal.mean[bin] - parts.cycle[bin] - parts.slope[before] * (bin as f64 - before as f64)
+    };
+    let jump = height(after) - height(before);
+    let is_back = |bin: usize| (height(bin) - height(before)) / jump < priors::RETURNS_WITHIN;
+    let was_there = |bin: usize| (height(after) - height(bin)) / jump < priors::RETURNS_WITHIN;
+    let is_seen = jump * step.size() > 0.0
+        && 2.0 * jump.abs() * alone.scale.stretch(parts.level[before].max(parts.level[after]))
+            > step.size().abs();
+    brief > priors::BRIEF_BINS.0
+        && is_seen
+        && ((after..target.len()).take(brief + 1).any(is_back)
+            || (before.saturating_sub(brief)..before).any(was_there))
+}
+
+/// Takes out of `steps` each group that is undone within a few bins, as over a holiday.
+pub(super) fn take_brief(steps: &mut Vec<Shift>, target: &Target, alone: &Alone) -> Vec<(Move, Vec<Shift>)> {
+    let brief = brief_bins(target, alone);
     let (mut moves, mut kept, mut rest) = (Vec::new(), Vec::new(), &steps[..]);
     while let [first, ..] = rest {
         let (mut net, mut furthest) = (0.0, (first.index, 0.0_f64));
@@ -62,9 +94,9 @@ pub(super) fn take_brief(steps: &mut Vec<Shift>, target: &Target, alone: &Alone)
     moves
 }
 
-/// The stretches over which the target most outdid its usual move in that time. Those that hold one of
-/// `explained`, which are in order, are left out.
-pub(super) fn gradual(target: &Target, alone: &Alone, explained: &[usize]) -> Vec<Move> {
+/// The stretches over which the target most outdid its usual move in that time. One is left out if half
+/// of it is `explained`, by sizes at bins in order.
+pub(super) fn gradual(target: &Target, alone: &Alone, explained: &[(usize, f64)]) -> Vec<Move> {
     let (parts, scale) = (&alone.parts, alone.scale);
     let bins: Vec<usize> = (0..target.len()).filter(|&bin| !target.y[bin].is_nan()).collect();
     let adjusted = |bin: usize| scale.apply(target.y[bin]) - parts.cycle[bin];
@@ -121,8 +153,8 @@ pub(super) fn gradual(target: &Target, alone: &Alone, explained: &[usize]) -> Ve
             (window.end..bins.len()).take_while(|&place| is_along(place) && !is_taken[place]).count();
         is_taken[window.clone()].fill(true);
         let (first, last) = (bins[window.start], bins[window.end - 1]);
-        let has_step =
-            explained.get(explained.partition_point(|&bin| bin < first)).is_some_and(|&bin| bin <= last + 1);
+        let within = explained[explained.partition_point(|step| step.0 < first)..].iter();
+        let stepped: f64 = within.take_while(|step| step.0 <= last + 1).map(|step| step.1.abs()).sum();
         let from = |bin: usize| if wanders { adjusted(bins[window.start - 1]) } else { parts.level[bin] };
         let gone = |bin: usize| scale.undo(adjusted(bin), 0.0) - scale.undo(from(bin), 0.0);
         let ordinary =
@@ -132,7 +164,10 @@ pub(super) fn gradual(target: &Target, alone: &Alone, explained: &[usize]) -> Ve
             .copied()
             .max_by(|&a, &b| (gone(a) * size).total_cmp(&(gone(b) * size)))
             .unwrap_or(last);
-        if !has_step && ordinary.count() > 1 && gone(peak) * size > 0.0 {
+        if 2.0 * stepped < gone(peak).abs()
+            && ordinary.count() > usize::from(!wanders)
+            && gone(peak) * size > 0.0
+        {
             moves.push(Move {
                 first,
                 last,

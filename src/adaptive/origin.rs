@@ -23,6 +23,22 @@ pub(super) struct Lender<'a> {
     pub follows: f64,
     /// The variance of the factor that it is taken by, which is 1.
     pub doubt: f64,
+    /// Whether it comes mostly from sources that are coarser than the target, and so cannot date a step.
+    pub is_coarse: bool,
+}
+
+impl Lender<'_> {
+    /// The target's share of what is known about a step at `bin`. The sources tell no more of a target
+    /// that wanders from them than that wandering lets them.
+    fn say(&self, own: &Summary, bin: usize) -> f64 {
+        let blur = self.parts.jumps[bin].precision.recip()
+            + own.wanders / (own.jumps[bin].precision + f64::MIN_POSITIVE);
+        if self.is_coarse {
+            1.0
+        } else {
+            1.0 - 1.0 / (1.0 + (self.alone[bin].precision * blur).min(priors::WIDEST))
+        }
+    }
 }
 
 /// Steps at the target's own dates.
@@ -99,15 +115,14 @@ pub(super) fn reconcile(own: &mut Summary, lender: &Lender) -> Vec<Claim> {
             / (1.0 - lender.follows);
         let follows = if odds.is_finite() { odds / (1.0 + odds) } else { 1.0 };
         // The target sees the same swings, and has its say on whether this is one, as far as it sees as clearly.
-        let near = run.bins.start().saturating_sub(1)..=(run.bins.end() + 1).min(own.steps.len() - 1);
+        let near = run.bins.start().saturating_add_signed(delay.min(0))
+            ..=run.bins.end().saturating_add_signed(delay.max(0)).min(own.steps.len() - 1);
         let of_alone: f64 = lender.alone_steps[near]
             .iter()
             .filter(|mark| mark.size * size > 0.0)
             .map(|mark| mark.chance)
             .sum();
-        let precisions =
-            (lender.alone[date].precision, lender.parts.jumps[run.peak].precision + f64::MIN_POSITIVE);
-        let say = precisions.0 / (precisions.0 + precisions.1);
+        let say = lender.say(own, run.peak);
         let left = left * (1.0 - say * (1.0 - of_alone / run.chance()).max(0.0));
         let is_shown = seen.score * size.signum() > priors::SHOWN * seen.precision.sqrt();
         let origin = Some(if is_shown { Origin::Shared } else { Origin::Sources });
@@ -119,7 +134,33 @@ pub(super) fn reconcile(own: &mut Summary, lender: &Lender) -> Vec<Claim> {
             .extend(spread(run, &lender.parts.steps, left * follows, (size, variance), origin).map(redated));
         claims.extend(spread(run, &lender.parts.steps, left * (1.0 - follows), (size, variance), None));
     }
-    claims
+    let missed = missed(own, lender, &claims);
+    claims.into_iter().chain(missed).collect()
+}
+
+/// Steps that the target shows by itself, and that went into what it borrows without being found there.
+fn missed(own: &Summary, lender: &Lender, claims: &[Claim]) -> Vec<Claim> {
+    let (mut claimed, mut missed) = (vec![0.0; own.steps.len()], Vec::new());
+    claims.iter().for_each(|claim| claimed[claim.bin] += claim.mark.chance);
+    for run in &runs(lender.alone_steps, priors::LISTED_FROM) {
+        let near =
+            run.bins.start().saturating_sub(usize::from(run.bins.start() < run.bins.end()))..=*run.bins.end();
+        let left = (1.0 - claimed[near].iter().sum::<f64>() / run.chance()).max(0.0);
+        let (seen, lent) = (lender.alone[run.peak], lender.parts.jumps[run.peak]);
+        let is_lent = lent.score * seen.score.signum() > priors::SHOWN * lent.precision.sqrt();
+        if seen.precision > 0.0 && (is_lent || lender.is_coarse) {
+            let weight = left * (priors::MISSED_SAY * lender.say(own, run.peak)).min(1.0);
+            let size = (seen.score / seen.precision, 1.0 / seen.precision);
+            missed.extend(spread(
+                run,
+                lender.alone_steps,
+                weight,
+                size,
+                Some(if is_lent { Origin::Shared } else { Origin::Own }),
+            ));
+        }
+    }
+    missed
 }
 
 /// By how many bins the target takes the sources' step later, as told by its outliers beside it.

@@ -27,6 +27,7 @@ pub(super) fn list(
     let is_minor = |shift: &mut Shift| {
         shift.size().abs() < min_size.max(least_size(shift, alone, &mixture.levels))
             || recurs(shift, target, alone)
+            || moves::is_passing(shift, target, alone)
     };
     let minor: Vec<Shift> = shifts.extract_if(.., is_minor).collect();
     for shift in undone.iter().flatten().chain(&minor) {

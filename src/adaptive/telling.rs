@@ -248,6 +248,7 @@ fn matched(
             alone_steps: &alone.parts.steps,
             follows: priors::FOLLOWS_MATCH,
             doubt: 0.0,
+            is_coarse: false,
         },
     );
     // A difference too small for the target to prove may still be there.
@@ -331,12 +332,15 @@ fn regressed(
         .fit(f64::MIN)
         .summary();
     drop_source_noise(target, scale, &mut own, &lent);
+    let coarse =
+        contributions.iter().filter(|part| sources.distinct[part.source].column.aligned.is_coarser());
     let lender = Lender {
         parts: &lent,
         alone: &alone.jumps(scale),
         alone_steps: &alone.parts.steps,
         follows: priors::FOLLOWS,
         doubt: own.borrowed_doubt,
+        is_coarse: coarse.map(|part| part.share).sum::<f64>() > 0.5,
     };
     let claims = origin::reconcile(&mut own, &lender);
     let moves_alone = Moments::of(own.level.iter().copied()).variance()

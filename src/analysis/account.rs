@@ -2,7 +2,8 @@
 
 use crate::Note;
 use crate::adaptive::{Adaptive, Course, Move, Origin};
-use crate::series::Bins;
+use crate::series::calendar::{HOUR, WEEK};
+use crate::series::{Bins, Cadence};
 use crate::wording::{brief, listed};
 
 /// Of each kind of finding, in one sentence.
@@ -52,10 +53,19 @@ impl Adaptive {
             [cycle] => Some(format!("a {cycle} cycle")),
             _ => Some(format!("{} cycles", listed(&cycles, cycles.len()))),
         };
+        let period = match bins.cadence {
+            Some(Cadence::Months(12)) => "year",
+            Some(Cadence::Months(3)) => "quarter",
+            Some(Cadence::Months(1)) => "month",
+            Some(Cadence::Every(WEEK)) => "week",
+            Some(Cadence::Daily | Cadence::Weekdays) => "day",
+            Some(Cadence::Every(HOUR)) => "hour",
+            _ => "value",
+        };
         let structure = self.course.name().map(str::to_owned).into_iter().chain(cycles);
         let bends = self.bends.iter().map(|bend| {
             format!(
-                "{} (from {} to {} a period)",
+                "{} (from {} to {} per {period})",
                 bins.label(bend.index),
                 brief(bend.before),
                 brief(bend.after)
@@ -67,11 +77,11 @@ impl Adaptive {
             format!("{} ({} to {})", bins.label(change.index), brief(change.before), brief(change.after))
         });
         let sentences: [(&str, &str, Vec<String>); 4] = [
-            ("structure", "Steps are measured net of", structure.collect()),
+            ("structure", "The fit allows for", structure.collect()),
             ("bend", "The slope changes at", bends.collect()),
             (
                 "move",
-                "Too gradual or too brief to be a step:",
+                "No step, being gradual or soon undone:",
                 moves.iter().map(|found| found.describe(bins)).collect(),
             ),
             ("noise-change", "The size of the noise changes at", noises.collect()),

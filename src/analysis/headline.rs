@@ -5,6 +5,8 @@ use crate::adaptive::Adaptive;
 use crate::solve::Change;
 use crate::wording::{counted, grouped, last_place, signed, to_step};
 
+/// Below this, the headline gives its step's probability.
+const SURE: f64 = 0.9;
 const NO_CHANGE: &str = "No change of level";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,13 +35,19 @@ impl Adaptive {
         let nothing = match (&self.bends[..], largest_move, self.course.name()) {
             ([bend], ..) => format!("No step, but the trend bends at {}", panel.bins.label(bend.index)),
             (_, Some(found), _) => format!("No step, but {}", found.describe(&panel.bins)),
-            (.., Some(course)) => format!("No step, only {course}"),
+            (.., Some(course)) => {
+                let [first, last] =
+                    [0, self.levels.len() - 1].map(|bin| to_step(self.levels[bin], panel.precision));
+                format!("No step, only {course}, from {first} to {last}")
+            }
             _ => NO_CHANGE.to_owned(),
         };
         let detail = |place: usize| {
             let step = &self.changes[place];
             let whose = (!panel.sources.is_empty()).then(|| step.origin.name().to_owned());
-            let details: Vec<String> = step.percent.map(percent).into_iter().chain(whose).collect();
+            let doubt = (step.probability < SURE).then(|| format!("{:.0}% likely", 100.0 * step.probability));
+            let details: Vec<String> =
+                step.percent.map(percent).into_iter().chain(whose).chain(doubt).collect();
             if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) }
         };
         headline(

@@ -43,7 +43,7 @@ priors! {
     // Events
     Tuned WHITE_STEPS: Rate = rate(1.0, 0.42), "Steps in white noise.";
     Tuned STEPS: Rate = rate(3.0, 0.14), "Steps in noise that lasts.";
-    Tuned OWN_STEPS: Rate = rate(15.0, 0.2), "The same, against the sources: relations break often.";
+    Tuned OWN_STEPS: Rate = rate(19.0, 0.2), "The same, against the sources: relations break often.";
     Tuned BENDS: Rate = rate(1.0, 0.3), "Bends.";
     Tuned SHOCKS: Rate = rate(1.0, 0.25), "Shocks.";
     Set SPIKES: Rate = rate(1.0, 0.5), "Spikes.";
@@ -120,6 +120,7 @@ priors! {
     Tuned FACTOR_ODDS: f64 = 5.0, "That the first common factor is in, and that the others are.";
     Tuned FACTOR_VARIANCE: f64 = 0.1, "The least, of what they add to a move.";
     Tuned SINGLES_EXPECTED: f64 = 2.0, "Sources that count on their own.";
+    Set APART_BY_NOISE: f64 = 0.1, "Times these odds where no noise lasts through a bin; its root for the first factor.";
     Tuned SOURCE_VARIANCE: f64 = 1.0, "The least, of what one adds to a move.";
     Tuned MOVE_MEMORY: f64 = 0.9, "Sources are compared by their moves, summed with this decay.";
     Set LARGEST_MOVE: f64 = 5.0, "In deviations, where sources are scaled and compared.";
@@ -155,9 +156,10 @@ priors! {
     Derived MEDIAN_VARIANCE: f64 = std::f64::consts::FRAC_PI_2, "Of a median, over a mean's.";
 
     // Origins
-    Tuned ORIGINS: [f64; 3] = [0.82, 0.03, 0.15], "Where the two part, the target moved; both did; the sources did.";
+    Tuned ORIGINS: [f64; 3] = [0.8, 0.02, 0.18], "Where the two part, the target moved; both did; the sources did.";
     Set FOLLOWS: f64 = 0.85, "That the target follows a step in sources that it is regressed on.";
     Set FOLLOWS_MATCH: f64 = 0.99, "Or in those that it matches, where its own model has weighed parting.";
+    Set MISSED_SAY: f64 = 1.5, "A step that only the target's own fit lists counts by this times its say.";
     Set SHOWN: f64 = 2.5, "Standard errors, from which a series shows a step at a given date.";
 
     // The answer

@@ -29,7 +29,7 @@ browserTest("a step under a trend and a cycle is found unasked, and the cycle is
   const values = Array.from({ length: 96 }, (_, i) => 40 + 0.3 * i + 6 * Math.sin((i * Math.PI) / 6) - (i < 50 ? 0 : 5) + wobble(i));
   await visit.upload({ "a.csv": monthly("A", values) });
   assert.match(await visit.headline(), /^1 level change, −[45]\.\d, from March 2028 \(−\d+(\.\d)?%\)/);
-  assert.match(await visit.page.locator(".fit-notes").innerText(), /net of a rising trend and a yearly cycle/);
+  assert.match(await visit.page.locator(".fit-notes").innerText(), /allows for a rising trend and a yearly cycle/);
   assert.equal(await visit.page.locator(".part h2").innerText(), "Cycles");
 });
 

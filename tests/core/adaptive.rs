@@ -154,14 +154,7 @@ fn it_says_how_the_target_relates_to_its_sources() {
                 && fit.sources.iter().enumerate().all(|(k, source)| source.is_kept == (k < kept))
         };
         let right = (0..20).filter(|&seed| is_right(&fit(&preset(name).draw(seed)))).count();
-        assert!(
-            right >= 12,
-            "{name}: {right} of 20 {:.2?}",
-            (0..6)
-                .map(|s| fit(&preset(name).draw(s)))
-                .map(|f| (f.relation, f.sources.iter().map(|s| s.weight).collect::<Vec<_>>()))
-                .collect::<Vec<_>>()
-        );
+        assert!(right >= 12, "{name}: {right} of 20");
     }
 }
 
@@ -317,13 +310,13 @@ fn the_levels_of_a_series_that_swings_lie_among_its_values() {
     );
 }
 
-/// A fifth of the paper's cells, and a few trials of each. The benchmark has them all.
+/// A few trials of each cell. The benchmark has more.
 #[test]
 fn it_keeps_its_lead_over_the_paper_with_a_band_that_covers() {
     let (mut leads, mut coverage) = (Vec::new(), Vec::new());
-    for (cell, seed) in Scenario::paper_cells().into_iter().step_by(5).zip(7000..) {
+    for (cell, seed) in Scenario::paper_cells().into_iter().zip(7000..) {
         let mut errors = [0.0; 3];
-        for draw in (0..16).map(|trial| cell.draw(100 * seed + trial)) {
+        for draw in (0..8).map(|trial| cell.draw(100 * seed + trial)) {
             let ours = fit(&draw);
             let paper = |penalty| {
                 run(&draw.target, &draw.sources, as_published(Borrow::Selected, penalty)).fit.steps.to_vec()

@@ -462,3 +462,36 @@ fn values_that_are_left_out_are_predicted() {
     }
     assert!((218..=238).contains(&covered) && squares < 1.4, "{covered} of 240; {squares}");
 }
+
+#[test]
+fn the_targets_own_average_dates_no_step() {
+    let draw = |random: &mut Random| {
+        let path = swings(random, 240, 0.9, 0.05).into_iter().scan(5.0, |level, slope| {
+            *level += slope;
+            Some((10.0 * *level as f64).round() / 10.0)
+        });
+        let y: Vec<f64> = path.collect();
+        let quarters: Vec<f64> = y.chunks(3).map(|months| months[1]).collect();
+        adaptive(&by_month("y", 1, &y), &[by_month("x", 3, &quarters)])
+    };
+    nine_in_ten(draw, |fit| fit.changes.is_empty());
+}
+
+#[test]
+fn a_dip_that_heals_within_weeks_is_no_step() {
+    let dip = |day: usize| from(day, 356) * (-(day.saturating_sub(356) as f64) / 8.0).exp();
+    let draw = |random: &mut Random| {
+        let weather = swings(random, 730, 0.95, 0.6);
+        adaptive(
+            &by_day(
+                "y",
+                1,
+                noisy(random, 730, 1.0, |i| 100.0 + weather[i] - 15.0 * f64::from(i % 7 > 4) - 20.0 * dip(i)),
+            ),
+            &[],
+        )
+    };
+    nine_in_ten(draw, |fit| {
+        fit.changes.is_empty() && fit.moves.iter().any(|dip| dip.size < 0.0 && dip.first.abs_diff(356) < 8)
+    });
+}
