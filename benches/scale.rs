@@ -43,6 +43,7 @@ fn request(args: Value) -> Outcome<Request> {
     let (target, sources, options): (_, Vec<_>, EstimateOptions) = from_value(args)?;
     let sources = sources.into_iter().map(input).collect::<Outcome<_>>()?;
     Ok(Request {
+        structure: Default::default(),
         target: input(target)?,
         sources,
         framing: options.framing()?,

@@ -17,7 +17,8 @@ pub(super) struct Target<'a> {
     /// Each bin's noise variance, up to a factor.
     pub shape: Numbers,
     quantum: f64,
-    cycles: Vec<Term>,
+    /// Those that its dates give.
+    terms: Vec<Term>,
     may_trend: bool,
 }
 
@@ -53,7 +54,10 @@ impl<'a> Target<'a> {
         Self {
             bins,
             unit: largest * rest,
-            cycles: shown.flat_map(|cycle| cycles::terms(cycle, bins, &is_due)).collect(),
+            terms: shown
+                .flat_map(|cycle| cycles::terms(cycle, bins, &is_due))
+                .chain(Term::clock(bins).filter(|_| structure.may_trend))
+                .collect(),
             y,
             wild,
             shape: column
@@ -81,7 +85,7 @@ impl<'a> Target<'a> {
     }
 
     pub fn may_have(&self, cycle: Cycle) -> bool {
-        self.cycles.iter().any(|term| term.role == Role::Cycle(cycle))
+        self.terms.iter().any(|term| term.role == Role::Cycle(cycle))
     }
 
     pub fn is_rounded(&self) -> bool {
@@ -125,7 +129,7 @@ impl<'a> Target<'a> {
             grain: Grain::new(&y, 0.0),
             y,
             shape,
-            terms: self.cycles.clone(),
+            terms: self.terms.clone(),
             start: Start::Anywhere,
             may_trend: self.may_trend,
             spikes_are_errors: true,

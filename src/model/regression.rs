@@ -105,8 +105,9 @@ impl Regression {
         let all = of_terms.clone().flat_map(|(term, rung)| {
             term.columns.iter().map(move |column| rung.map(|rung| (&column[..], variance(term, rung))))
         });
-        let (places, (columns, variances)): (Vec<usize>, (Vec<&[f64]>, Vec<f64>)) =
+        let (places, present): (Vec<usize>, Vec<_>) =
             all.enumerate().filter_map(|(place, column)| Some((place, column?))).unzip();
+        let (columns, variances): (Vec<&[f64]>, Vec<f64>) = present.into_iter().unzip();
         let (size, mut blocks) = (columns.len(), Vec::<Block>::new());
         let mut errors = filter.errors.clone();
         if size == 0 {

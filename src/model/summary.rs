@@ -118,13 +118,13 @@ impl Summary {
             states[bin] = std::array::from_fn(|k| states[bin][k] + state[k]);
         });
         let coefficients = problem.held.as_ref().map_or(&regression.coefficients, |held| &held.coefficients);
-        let (cycle, borrowed) = self.add_terms(problem, coefficients, weight);
+        let [mut level, cycle, borrowed] = self.add_terms(problem, coefficients, weight);
         self.borrowed_doubt += weight * regression.relative_doubt(problem.free_terms(), noise);
         let held_doubt =
             problem.held.as_ref().map_or(0.0, |held| held.coefficients.len() as f64 / problem.freedom);
         let doubts = doubts(&filter, &regression, &variances);
 
-        let level: Vec<f64> = states.iter().map(|state| problem.centre + state[0]).collect();
+        level.iter_mut().zip(&states).for_each(|(level, state)| *level += problem.centre + state[0]);
         let white = |bin: usize| noise * dynamics.white * problem.model.shape[bin] * problem.volatility[bin];
         let variance = |bin: usize, k: usize| noise * (doubts[bin][k] + held_doubt) + average.variance[bin];
         let seen = f64::from(account.noise.swings_in_signal());
@@ -215,13 +215,8 @@ impl Summary {
         }
     }
 
-    /// Returns the cycles' part and the sources'.
-    fn add_terms(
-        &mut self,
-        problem: &Problem,
-        coefficients: &[(usize, f64)],
-        weight: f64,
-    ) -> (Vec<f64>, Vec<f64>) {
+    /// Returns what they add to the level, the cycles and the sources' part.
+    fn add_terms(&mut self, problem: &Problem, coefficients: &[(usize, f64)], weight: f64) -> [Vec<f64>; 3] {
         let columns: Vec<(Role, &Vec<f64>)> = problem
             .model
             .terms
@@ -229,15 +224,21 @@ impl Summary {
             .flat_map(|term| term.columns.iter().map(|column| (term.role, column)))
             .collect();
         self.coefficients.resize(columns.len(), 0.0);
-        let (mut cycle, mut borrowed, mut cycles) =
-            (vec![0.0; problem.y.len()], vec![0.0; problem.y.len()], Vec::new());
+        let ([mut level, mut cycle, mut borrowed], mut cycles) =
+            ([0; 3].map(|_| vec![0.0; problem.y.len()]), Vec::new());
         for &(place, beta) in coefficients {
             let (role, column) = columns[place];
             self.coefficients[place] += weight * beta;
-            add_column(if role == Role::Source { &mut borrowed } else { &mut cycle }, column, beta);
+            let part = match role {
+                Role::Level => &mut level,
+                Role::Cycle(_) => &mut cycle,
+                Role::Source => &mut borrowed,
+            };
+            add_column(part, column, beta);
             cycles.extend(if let Role::Cycle(cycle) = role { Some(cycle) } else { None });
         }
-        self.sourced += weight * f64::from(cycles.len() < coefficients.len());
+        self.sourced +=
+            weight * f64::from(coefficients.iter().any(|&(place, _)| columns[place].0 == Role::Source));
         cycles.dedup();
         for cycle in cycles {
             match self.cycles.iter_mut().find(|known| known.0 == cycle) {
@@ -245,7 +246,7 @@ impl Summary {
                 None => self.cycles.push((cycle, weight)),
             }
         }
-        (cycle, borrowed)
+        [level, cycle, borrowed]
     }
 }
 

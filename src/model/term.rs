@@ -4,10 +4,12 @@
 
 use std::rc::Rc;
 
-use crate::series::Cycle;
+use super::priors;
+use crate::series::{Bins, Cadence, Cycle};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
+    Level,
     Cycle(Cycle),
     Source,
 }
@@ -24,6 +26,26 @@ pub struct Term {
     pub log_odds: f64,
     /// Whether a search starts with it in.
     pub is_presumed: bool,
+}
+
+impl Term {
+    /// A slope counts bins. Where those are uneven, a trend in time also needs how far each is from even.
+    pub fn clock(bins: &Bins) -> Option<Self> {
+        let Some(Cadence::Irregular(_)) = bins.cadence else { return None };
+        let (first, step) =
+            (bins.stamps[0], (bins.stamps[bins.len() - 1] - bins.stamps[0]) / (bins.len() - 1) as f64);
+        let column =
+            bins.stamps.iter().zip(0..).map(|(stamp, bin)| (stamp - first) / step - f64::from(bin)).collect();
+        let (least_variance, log_odds) =
+            (priors::BEND_VARIANCE / (bins.len() as f64).powi(2), priors::TREND_ODDS.ln());
+        (step > 0.0).then(|| Self {
+            role: Role::Level,
+            columns: vec![column].into(),
+            least_variance,
+            log_odds,
+            is_presumed: true,
+        })
+    }
 }
 
 /// A column's values from `bin` on.

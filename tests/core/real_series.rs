@@ -468,7 +468,7 @@ fn the_targets_own_average_dates_no_step() {
     let draw = |random: &mut Random| {
         let path = swings(random, 240, 0.9, 0.05).into_iter().scan(5.0, |level, slope| {
             *level += slope;
-            Some((10.0 * *level as f64).round() / 10.0)
+            Some(f64::round(10.0 * *level) / 10.0)
         });
         let y: Vec<f64> = path.collect();
         let quarters: Vec<f64> = y.chunks(3).map(|months| months[1]).collect();
@@ -494,4 +494,15 @@ fn a_dip_that_heals_within_weeks_is_no_step() {
     nine_in_ten(draw, |fit| {
         fit.changes.is_empty() && fit.moves.iter().any(|dip| dip.size < 0.0 && dip.first.abs_diff(356) < 8)
     });
+}
+
+#[test]
+fn a_trend_read_at_uneven_times_has_no_step_at_a_long_wait() {
+    let draw = |random: &mut Random| {
+        let waits = (0..80).map(|i| if i == 30 { 90.0 } else { f64::from(random.random_range(2..12)) });
+        let days: Vec<f64> = waits.scan(0.0, |day, wait| Some(std::mem::replace(day, *day + wait))).collect();
+        let values = noisy(random, 80, 1.0, |i| 0.2 * days[i] + 8.0 * from(i, 60));
+        adaptive(&Series::dated("y", Vec::from_iter(days.iter().map(|day| day * DAY)), values), &[])
+    };
+    nine_in_ten(draw, |fit| only_step(fit, 60, 8.0, 2.0).is_some());
 }
