@@ -17,7 +17,7 @@ pub(super) struct Target<'a> {
     /// Each bin's noise variance, up to a factor.
     pub shape: Numbers,
     quantum: f64,
-    /// Those that its dates give.
+    /// Its cycles, and its clock if that is uneven.
     terms: Vec<Term>,
     may_trend: bool,
 }
@@ -56,6 +56,11 @@ impl<'a> Target<'a> {
             unit: largest * rest,
             terms: shown
                 .flat_map(|cycle| cycles::terms(cycle, bins, &is_due))
+                .chain(
+                    (bins.cadence.is_none() && structure.cycles.is_none())
+                        .then(|| cycles::repetition(&y))
+                        .flatten(),
+                )
                 .chain(Term::clock(bins).filter(|_| structure.may_trend))
                 .collect(),
             y,
@@ -85,7 +90,7 @@ impl<'a> Target<'a> {
     }
 
     pub fn may_have(&self, cycle: Cycle) -> bool {
-        self.terms.iter().any(|term| term.role == Role::Cycle(cycle))
+        self.terms.iter().any(|term| term.role == Role::Cycle(Some(cycle)))
     }
 
     pub fn is_rounded(&self) -> bool {

@@ -69,7 +69,9 @@ pub enum Part {
 impl Part {
     pub fn is_in(self, fit: &Adaptive) -> bool {
         if self == Self::Cycle {
-            !fit.cycles.is_empty()
+            let [cycle, whole] =
+                [&fit.parts.cycle, &fit.fit].map(|values| values.bounds().end - values.bounds().start);
+            !fit.cycles.is_empty() || cycle > VISIBLE * whole
         } else {
             fit.alone <= 0.5 && fit.relation != Relation::SameDates
         }

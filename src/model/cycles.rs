@@ -1,4 +1,4 @@
-//! The calendar's cycles, as harmonics.
+//! Cycles, as harmonics.
 
 use std::f64::consts::TAU;
 
@@ -6,6 +6,7 @@ use super::priors;
 use super::term::{Role, Term};
 use crate::series::calendar::{MONTH, month_index};
 use crate::series::{Bins, Cadence, Cycle};
+use crate::solve::Moments;
 
 /// The bins in one cycle, if they come often enough to show it.
 fn period(cycle: Cycle, bins: &Bins) -> Option<f64> {
@@ -61,7 +62,7 @@ pub fn terms(cycle: Cycle, bins: &Bins, is_due: &[bool]) -> Vec<Term> {
             harmonic += 1;
         }
         let term = Term {
-            role: Role::Cycle(cycle),
+            role: Role::Cycle(Some(cycle)),
             columns: columns.into(),
             least_variance: priors::CYCLE_VARIANCE / lowest,
             log_odds: priors::CYCLE_ODDS.ln(),
@@ -83,4 +84,49 @@ fn centred(mut column: Vec<f64>, is_due: &[bool]) -> Option<Vec<f64>> {
             .for_each(|(value, &is_due)| *value = if is_due { *value - mean } else { 0.0 });
     }
     column.iter().any(|value| value.abs() > 1e-6).then_some(column)
+}
+
+/// For a series with no dates: the number of values after which its moves plainly repeat, as one term.
+pub fn repetition(y: &[f64]) -> Option<Term> {
+    let moves = y.windows(2).take(priors::SAMPLE_ROWS).map(|pair| pair[1] - pair[0]);
+    let usual = Moments::of(moves.clone());
+    let reach = usual.variance().sqrt();
+    let moves: Vec<f64> =
+        moves.map(|step| if step.is_nan() { 0.0 } else { step.clamp(-reach, reach) }).collect();
+    let Moments { mean, squares, .. } = Moments::of(moves.iter().copied());
+    let at = |lag: usize| {
+        moves.iter().zip(&moves[lag..]).map(|(a, b)| (a - mean) * (b - mean)).sum::<f64>() / squares
+    };
+    let correlations: Vec<f64> =
+        (0..=priors::LONGEST_PERIOD.min(moves.len() / priors::FEWEST_LAPS)).map(at).collect();
+    let peaks = (2..correlations.len())
+        .filter(|&lag| correlations[lag - 1..].iter().take(3).all(|&near| near <= correlations[lag]));
+    let best = peaks.clone().map(|lag| correlations[lag]).fold(0.0, f64::max);
+    let (errors, share) = priors::PLAIN_PERIOD;
+    let period = peaks
+        .into_iter()
+        .find(|&lag| correlations[lag] > (errors / usual.weight.sqrt()).max(share * best))?;
+    // Even stairs repeat too: one move in each period, which the others neither rival nor undo.
+    let slot = |first: usize| {
+        Moments::of(y.windows(2).skip(first).step_by(period).map(|pair| pair[1] - pair[0])).mean
+    };
+    let mut slots: Vec<f64> = (0..period).map(slot).collect();
+    slots.sort_by(|a, b| b.abs().total_cmp(&a.abs()));
+    if 2.0 * slots[1].abs().max(slots[1..].iter().sum::<f64>().abs()) < slots[0].abs() {
+        return None;
+    }
+    let wave = |k: usize| {
+        let harmonic = (k / 2 + 1) as f64;
+        let size = harmonic.powf(-priors::HARMONIC_DECAY);
+        (0..period)
+            .map(|i| size * (TAU * (harmonic * i as f64 / period as f64 - (k % 2) as f64 / 4.0)).cos())
+            .collect()
+    };
+    Some(Term {
+        role: Role::Cycle(None),
+        columns: (0..period - 1).map(wave).collect::<Vec<_>>().into(),
+        least_variance: priors::CYCLE_VARIANCE,
+        log_odds: (priors::CYCLE_ODDS / correlations.len() as f64).ln(),
+        is_presumed: true,
+    })
 }

@@ -95,6 +95,8 @@ priors! {
     Set FEWEST_CYCLES: f64 = 1.9, "That the span must hold.";
     Set HARMONIC_BANDS: [&[usize]; 3] = [&[2, 8], &[3, 13], &[2, 6, 12]], "Where each band ends, by the day, week and year.";
     Set HARMONIC_DECAY: f64 = 0.7, "The power by which higher harmonics are smaller.";
+    Set LONGEST_PERIOD: usize = 60, "That is sought in a series with no dates.";
+    Set PLAIN_PERIOD: (f64, f64) = (3.0, 0.8), "Its moves must correlate by this many standard errors, and this share of the best lag's.";
     Tuned CYCLE_ODDS: f64 = 0.3, "That a band is in.";
     Tuned CYCLE_VARIANCE: f64 = 0.5, "The least, of its first coefficient.";
     Tuned TERM_LADDER: f64 = 3.0, "A term's variance is its least, times a power of this.";

@@ -235,7 +235,7 @@ impl Summary {
                 Role::Source => &mut borrowed,
             };
             add_column(part, column, beta);
-            cycles.extend(if let Role::Cycle(cycle) = role { Some(cycle) } else { None });
+            cycles.extend(if let Role::Cycle(cycle) = role { cycle } else { None });
         }
         self.sourced +=
             weight * f64::from(coefficients.iter().any(|&(place, _)| columns[place].0 == Role::Source));

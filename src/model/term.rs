@@ -10,7 +10,8 @@ use crate::series::{Bins, Cadence, Cycle};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Level,
-    Cycle(Cycle),
+    /// One of the calendar's, or one of a series with no dates.
+    Cycle(Option<Cycle>),
     Source,
 }
 

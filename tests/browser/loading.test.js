@@ -5,7 +5,7 @@ browserTest("each example opens already fitted, with its credit", async (visit) 
   assert.match(await visit.headline(), /2009.* of 13 sources/);
   assert.match(await visit.control("Data").innerText(), /thinned.*Bureau of Labor Statistics/s);
   await visit.choose("Example", "US jobs gained by sector");
-  assert.match(await visit.headline(), /level.* of 14 sources/);
+  assert.match(await visit.headline(), /^No step, .* of 14 sources/);
   await visit.choose("Example", "The paper's Scenario 1");
   assert.match(await visit.headline(), /from point \d+; \d+ of 20 sources/);
   assert.ok((await visit.keptSources()).every((name) => Number(name.split(" ")[1]) <= 10));
@@ -23,7 +23,7 @@ browserTest("one file gives its change, named by the new level's first month", a
 browserTest("files without dates line up by position", async (visit) => {
   const dense = ONE_STEP.flatMap((value) => [Math.round(value) + 0.05, Math.round(value) - 0.04]);
   await visit.upload({ "dense.csv": `x\n${dense.join("\n")}`, "sparse.csv": `y\n${ONE_STEP.join("\n")}` });
-  assert.match(await visit.headline(), /from point 8; 1 of 1 source/);
+  assert.match(await visit.headline(), /from point 8 \(shared with its sources\); 1 of 1 source/);
 });
 
 browserTest("files can be dropped on the page", async (visit) => {
@@ -80,7 +80,7 @@ browserTest("a long job shows its progress and can be cancelled", async (visit) 
   await visit.page.locator(".fit .progress").first().getByText("Cancel").click();
   await visit.page.getByText("The fit was cancelled.").waitFor();
   await visit.type("To point", 50);
-  assert.match(await visit.headline(), /level/);
+  assert.match(await visit.headline(), /^No step, only a rising trend/);
 });
 
 browserTest("an l0 fit of a noiseless ramp shows its progress, and can be cancelled", async (visit) => {
@@ -93,7 +93,7 @@ browserTest("an l0 fit of a noiseless ramp shows its progress, and can be cancel
   await visit.page.getByText("The fit was cancelled.").waitFor();
   assert.equal(await progress.isVisible(), false);
   await visit.press("Undo");
-  assert.match(await visit.headline(), /level/);
+  assert.match(await visit.headline(), /^No step, only a rising trend/);
 });
 
 browserTest("a change of settings does not wait behind a fit that has far to go", async (visit) => {
@@ -102,5 +102,5 @@ browserTest("a change of settings does not wait behind a fit that has far to go"
   await visit.page.locator(".fit .progress").getByRole("progressbar", { name: "Choosing λ" }).waitFor();
   await visit.page.waitForTimeout(2000);
   await visit.press("Undo");
-  assert.match(await visit.headline(), /level/);
+  assert.match(await visit.headline(), /^No step, only a rising trend/);
 });

@@ -12,7 +12,7 @@ browserTest("the GDP study takes under ten clicks", async (visit) => {
   await visit.page.getByText("Transform the sources").click();
   await visit.choose("Sources' values", "change on a year earlier");
 
-  assert.match(await visit.headline(), /level changes.* Q\d 20\d\d; \d+ of 12 sources/);
+  assert.match(await visit.headline(), /level changes.* Q\d 20\d\d \(.*\); \d+ of 12 sources/);
   assert.equal((await listed(visit)).filter((row) => /\(ip\)\s+change on a year earlier; monthly/.test(row)).length, 12);
   assert.match(await visit.page.locator(".timeline").textContent(), /9 values unused.*January 2023 to September 2023/);
 }, needsOutsideData);
@@ -22,7 +22,7 @@ browserTest("every portal export is fitted as it is", async (visit) => {
   for (const [name, { series }] of Object.entries(files)) {
     await visit.upload([outside(`data/portals/${name}`)]);
     await visit.choose("Series to fit", series[0].name);
-    assert.match(await visit.headline(), /level/, name);
+    assert.match(await visit.headline(), /level|^No step/, name);
     await visit.press(`Remove ${name}`);
   }
 }, needsOutsideData);

@@ -506,3 +506,15 @@ fn a_trend_read_at_uneven_times_has_no_step_at_a_long_wait() {
     };
     nine_in_ten(draw, |fit| only_step(fit, 60, 8.0, 2.0).is_some());
 }
+
+#[test]
+fn a_series_with_no_dates_has_its_cycle_too() {
+    assert_eq!(
+        change_dates(&adaptive(&plain((0..40).map(|i| 9.0 * from(i, 20) + (i % 7) as f64 / 8.0)), &[])),
+        [20]
+    );
+    nine_in_ten(
+        |random| adaptive(&plain(seasonal(random, 120)), &[]),
+        |fit| only_step(fit, 50, -7.0, 1.5).is_some(),
+    );
+}

@@ -26,7 +26,7 @@ pub fn Decomposition(analysis: Analysis) -> impl IntoView {
         }
     };
     view! {
-        {section(Part::Cycle, "Cycles", "What repeats by the calendar, and is taken for no step.")}
+        {section(Part::Cycle, "Cycles", "What repeats, and is taken for no step.")}
         {section(Part::Borrowed, "What the sources explain", "The moves that the target shares with them.")}
     }
 }
