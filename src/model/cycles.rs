@@ -7,6 +7,7 @@ use super::term::{Role, Term};
 use crate::series::calendar::{MONTH, month_index};
 use crate::series::{Bins, Cadence, Cycle};
 use crate::solve::Moments;
+use crate::solve::noise::median;
 
 /// The bins in one cycle, if they come often enough to show it.
 fn period(cycle: Cycle, bins: &Bins) -> Option<f64> {
@@ -108,7 +109,8 @@ pub fn repetition(y: &[f64]) -> Option<Term> {
         .find(|&lag| correlations[lag] > (errors / usual.weight.sqrt()).max(share * best))?;
     // Even stairs repeat too: one move in each period, which the others neither rival nor undo.
     let slot = |first: usize| {
-        Moments::of(y.windows(2).skip(first).step_by(period).map(|pair| pair[1] - pair[0])).mean
+        let moves = y.windows(2).skip(first).step_by(period).map(|pair| pair[1] - pair[0]);
+        median(&mut moves.filter(|step| !step.is_nan()).collect::<Vec<_>>())
     };
     let mut slots: Vec<f64> = (0..period).map(slot).collect();
     slots.sort_by(|a, b| b.abs().total_cmp(&a.abs()));
