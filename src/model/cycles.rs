@@ -98,8 +98,10 @@ pub fn repetition(y: &[f64]) -> Option<Term> {
     let at = |lag: usize| {
         moves.iter().zip(&moves[lag..]).map(|(a, b)| (a - mean) * (b - mean)).sum::<f64>() / squares
     };
-    let correlations: Vec<f64> =
-        (0..=priors::LONGEST_PERIOD.min(moves.len() / priors::FEWEST_LAPS)).map(at).collect();
+    // A lag that is nearly the period is further off at each lap.
+    let correlations: Vec<f64> = (0..=priors::LONGEST_PERIOD.min(moves.len() / priors::FEWEST_LAPS))
+        .map(|lag| (1..=3).map(|laps| at(laps * lag)).sum::<f64>() / 3.0)
+        .collect();
     let peaks = (2..correlations.len())
         .filter(|&lag| correlations[lag - 1..].iter().take(3).all(|&near| near <= correlations[lag]));
     let best = peaks.clone().map(|lag| correlations[lag]).fold(0.0, f64::max);
