@@ -96,7 +96,8 @@ pub fn repetition(y: &[f64]) -> Option<Term> {
         moves.map(|step| if step.is_nan() { 0.0 } else { step.clamp(-reach, reach) }).collect();
     let Moments { mean, squares, .. } = Moments::of(moves.iter().copied());
     let at = |lag: usize| {
-        moves.iter().zip(&moves[lag..]).map(|(a, b)| (a - mean) * (b - mean)).sum::<f64>() / squares
+        let products = moves.iter().zip(&moves[lag..]).map(|(a, b)| (a - mean) * (b - mean));
+        Moments::of(products).mean * moves.len() as f64 / squares
     };
     // A lag that is nearly the period is further off at each lap.
     let correlations: Vec<f64> = (0..=priors::LONGEST_PERIOD.min(moves.len() / priors::FEWEST_LAPS))
@@ -108,7 +109,7 @@ pub fn repetition(y: &[f64]) -> Option<Term> {
     let (errors, share) = priors::PLAIN_PERIOD;
     let period = peaks
         .into_iter()
-        .find(|&lag| correlations[lag] > (errors / usual.weight.sqrt()).max(share * best))?;
+        .find(|&lag| correlations[lag] > (errors / (2.0 * usual.weight).sqrt()).max(share * best))?;
     // Even stairs repeat too: one move in each period, which the others neither rival nor undo.
     let slot = |first: usize| {
         let moves = y.windows(2).skip(first).step_by(period).map(|pair| pair[1] - pair[0]);
