@@ -7,7 +7,7 @@ browserTest("each example opens already fitted, with its credit", async (visit) 
   await visit.choose("Example", "US jobs gained by sector");
   assert.match(await visit.headline(), /^No step, .* of 14 sources/);
   await visit.choose("Example", "The paper's Scenario 1");
-  assert.match(await visit.headline(), /from point \d+; \d+ of 20 sources/);
+  assert.match(await visit.headline(), /from point \d+ \(.*\); \d+ of 20 sources/);
   assert.ok((await visit.keptSources()).every((name) => Number(name.split(" ")[1]) <= 10));
   assert.ok(!visit.requests.some((url) => url.includes("importer")), "the importer stays out of the first load");
 });
